@@ -1,0 +1,24 @@
+//! Text that is safe to keep and show, and ways to match and compare it. No I/O.
+
+mod phrases;
+mod plain;
+pub mod prose;
+mod redact;
+mod terms;
+
+pub use phrases::{Hit, PhraseTable, has_any, has_phrase};
+pub use plain::{clip, code_span, ends, one_line, printable, shell_word};
+pub use redact::Redacted;
+pub use terms::Terms;
+
+/// A hash that is the same in every release and on every platform: stored ids are made from it.
+pub fn stable_hash(bytes: impl AsRef<[u8]>) -> u64 {
+    twox_hash::XxHash3_64::oneshot(bytes.as_ref())
+}
+
+/// The first `digits` hex digits of the hash of `parts`.
+pub fn short_id(parts: &[&str], digits: usize) -> String {
+    let mut id = format!("{:016x}", stable_hash(parts.join("\0")));
+    id.truncate(digits);
+    id
+}

@@ -1,0 +1,101 @@
+//! Keeps text inert in a terminal, in Markdown and in a shell.
+
+/// `text` without terminal escapes, control characters (but for newline and tab) and invisible direction changes.
+pub fn printable(text: &str) -> String {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t');
+    // A fold has no early exit, so it vectorises.
+    if text.bytes().fold(true, |plain, byte| plain & is_plain(byte)) {
+        return text.to_owned();
+    }
+    let mut out = String::with_capacity(text.len());
+    // Line by line, so that an escape that never ends swallows no more than its line.
+    for line in text.split_inclusive('\n') {
+        let body = line.trim_end_matches(['\r', '\n']);
+        for piece in anstream::adapter::strip_str(body) {
+            out.extend(piece.chars().filter_map(|c| match c {
+                '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+                '\t' => Some(c),
+                _ if c.is_control() || is_invisible(c) => None,
+                _ => Some(c),
+            }));
+        }
+        if body.len() < line.len() {
+            out.push('\n');
+        }
+    }
+    out
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
+        | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Printable text on one line, with single spaces.
+pub fn one_line(text: &str) -> String {
+    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// At most `max` characters, the last of them `…` if any were cut.
+pub fn clip(text: &str, max: usize) -> String {
+    if text.chars().nth(max).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(max.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// The whole lines within `each` bytes of either end of `text`: where a tool says what went wrong.
+pub fn ends(text: &str, each: usize) -> String {
+    if text.len() <= 2 * each {
+        return text.to_owned();
+    }
+    let head = &text[..text.floor_char_boundary(each)];
+    let tail = &text[text.ceil_char_boundary(text.len() - each)..];
+    // Cutting inside a word could leave part of a secret that no rule knows.
+    let head = head.rsplit_once('\n').or_else(|| head.rsplit_once(' ')).map_or(head, |(whole, _)| whole);
+    let tail = tail.split_once('\n').map_or("", |(_, whole)| whole);
+    format!("{head}\n{tail}")
+}
+
+/// One line of text as a Markdown code span, whatever backticks it holds.
+pub fn code_span(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// `text` as one word of a POSIX shell command.
+pub fn shell_word(text: &str) -> String {
+    if !text.is_empty() && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"/._-:+@".contains(&b)) {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_direction_changes_are_dropped() {
+        assert_eq!(printable("\x1b[31mred\x1b[0m\u{202e}\u{9b}\0 가\r\nnext\rlast"), "red 가\nnext\nlast");
+        assert_eq!(printable("a\x1b]0;title\nb"), "a\nb");
+    }
+
+    #[test]
+    fn cuts_fall_on_character_boundaries() {
+        let hangul = "가".repeat(300);
+        assert_eq!(clip(&hangul, 3), "가가…");
+        assert_eq!(clip("가나다", 3), "가나다");
+        assert_eq!(ends(&hangul, 7), "가가\n");
+        assert_eq!(ends("one\ntwo\nthree\nfour\nfive", 6), "one\nfive");
+    }
+
+    #[test]
+    fn quoting_survives_its_own_delimiters() {
+        assert_eq!(code_span("a"), "`a`");
+        assert_eq!(code_span("run `a`"), "`` run `a` ``");
+        assert_eq!(shell_word("/a b/it's"), r"'/a b/it'\''s'");
+    }
+}

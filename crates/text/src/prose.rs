@@ -1,0 +1,130 @@
+//! Sentences in English, Korean, Chinese and Japanese.
+
+pub fn is_hangul(c: char) -> bool {
+    matches!(c, '\u{ac00}'..='\u{d7a3}' | '\u{1100}'..='\u{11ff}' | '\u{3130}'..='\u{318f}')
+}
+
+pub fn is_cjk(c: char) -> bool {
+    is_hangul(c) || matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
+}
+
+/// Whether the prose of `text` is Korean. Commands and names in Latin letters do not outweigh it.
+pub fn is_korean(text: &str) -> bool {
+    let words = text.split_whitespace().filter(|word| word.chars().any(char::is_alphabetic));
+    let (korean, all) =
+        words.fold((0, 0), |(korean, all), word| (korean + usize::from(word.contains(is_hangul)), all + 1));
+    korean * 4 > all
+}
+
+/// The form in which phrases are matched: lower case, ASCII punctuation, no emphasis marks, and no spaces beside CJK
+/// text, where people space as they please (`하지 마`, `하지마`).
+pub fn fold(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut spaced = false;
+    for c in text.chars() {
+        let c = match c {
+            '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+            '。' => '.',
+            '、' => ',',
+            '’' | '‘' => '\'',
+            '“' | '”' => '"',
+            '*' | '`' => continue,
+            _ => c,
+        };
+        if c != '\n' && c.is_whitespace() {
+            spaced = true;
+            continue;
+        }
+        if spaced && !is_cjk(c) && out.chars().next_back().is_some_and(|last| last != '\n' && !is_cjk(last)) {
+            out.push(' ');
+        }
+        spaced = false;
+        out.push(c.to_ascii_lowercase());
+    }
+    out
+}
+
+/// The lines of `text` that lie outside fenced code.
+pub fn unfenced_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut fenced = false;
+    text.lines().filter(move |line| {
+        let is_fence = ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+        fenced ^= is_fence;
+        !fenced && !is_fence
+    })
+}
+
+/// The sentences of one line, each with its closing mark.
+pub fn sentences(line: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    for (at, c) in line.char_indices() {
+        let end = at + c.len_utf8();
+        let ends_here = match c {
+            '。' | '？' | '！' => true,
+            '.' | '?' | '!' => {
+                line[end..].starts_with(' ') && !line[..at].ends_with(".g") && !line[..at].ends_with(".e")
+            }
+            _ => false,
+        };
+        if ends_here {
+            found.push(line[start..end].trim());
+            start = end;
+        }
+    }
+    found.push(line[start..].trim());
+    found.retain(|sentence| !sentence.is_empty());
+    found
+}
+
+/// Whether a sentence asks something, by its mark or by a CJK question ending.
+pub fn is_question(sentence: &str) -> bool {
+    const ENDINGS: [&str; 18] = [
+        "?",
+        "까요",
+        "을까",
+        "할까",
+        "될까",
+        "걸까",
+        "나요",
+        "인가요",
+        "습니까",
+        "는지",
+        "吗",
+        "嗎",
+        "呢",
+        "ですか",
+        "ますか",
+        "でしょうか",
+        "のか",
+        "かな",
+    ];
+    let folded = fold(sentence);
+    let body = folded.trim_end_matches(|c: char| c != '?' && !c.is_alphanumeric());
+    ENDINGS.iter().any(|ending| body.ends_with(ending))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_removes_the_ways_people_type_differently() {
+        assert_eq!(fold("Don’t  use **NPM**！"), "don't use npm!");
+        assert_eq!(fold("npm 쓰지 마，please"), "npm쓰지마,please");
+    }
+
+    #[test]
+    fn sentences_end_at_marks_but_not_inside_names() {
+        assert_eq!(sentences("See a.rs, e.g. here. Why? 好的。行"), ["See a.rs, e.g. here.", "Why?", "好的。", "行"]);
+    }
+
+    #[test]
+    fn questions_are_known_in_each_language() {
+        for question in ["Shall I deploy?**", "배포할까요", "왜 안 되는 걸까？", "要继续吗。", "続けますか"]
+        {
+            assert!(is_question(question), "{question}");
+        }
+        assert!(!is_question("Deployed."));
+    }
+}

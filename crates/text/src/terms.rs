@@ -1,0 +1,78 @@
+//! How alike two short texts are: by words for spaced scripts, by character bigrams for CJK.
+
+use crate::prose::is_cjk;
+use std::collections::BTreeSet;
+
+const FILLER: [&str; 40] = [
+    "a", "an", "and", "are", "as", "at", "be", "but", "by", "can", "do", "for", "from", "here", "i", "if", "in", "is",
+    "it", "its", "of", "on", "or", "our", "please", "s", "so", "t", "that", "the", "then", "this", "to", "was", "we",
+    "when", "will", "with", "you", "your",
+];
+
+/// The distinct terms of a text.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct Terms(BTreeSet<String>);
+
+impl Terms {
+    pub fn of(text: &str) -> Self {
+        let lower = text.to_lowercase();
+        let words = lower.split(|c: char| !c.is_alphanumeric() || is_cjk(c));
+        let mut terms: BTreeSet<String> =
+            words.filter(|word| !word.is_empty() && !FILLER.contains(word)).map(stem).collect();
+        for run in lower.split(|c: char| !is_cjk(c) && c != ' ') {
+            let chars: Vec<char> = run.chars().filter(|c| *c != ' ').collect();
+            terms.extend(chars.windows(2).map(String::from_iter));
+        }
+        Self(terms)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub fn shared(&self, other: &Self) -> usize {
+        self.0.intersection(&other.0).count()
+    }
+
+    /// The Dice coefficient: 1 for the same terms, 0 for none in common.
+    pub fn similarity(&self, other: &Self) -> f64 {
+        2.0 * self.shared(other) as f64 / (self.len() + other.len()).max(1) as f64
+    }
+
+    /// The share of these terms that `other` holds.
+    pub fn share_in(&self, other: &Self) -> f64 {
+        self.shared(other) as f64 / self.len().max(1) as f64
+    }
+}
+
+/// Enough stemming to make `installs`, `installed` and `installing` one term.
+fn stem(word: &str) -> String {
+    let without = |suffix| word.strip_suffix(suffix).filter(|stem: &&str| stem.len() >= 3);
+    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(word).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn similarity(a: &str, b: &str) -> f64 {
+        Terms::of(a).similarity(&Terms::of(b))
+    }
+
+    #[test]
+    fn rewordings_are_close_and_other_subjects_are_not() {
+        assert!(similarity("Run the migrations before testing", "run migration before tests") > 0.9);
+        assert!(similarity("테스트 전에 마이그레이션을 실행한다", "테스트전에 마이그레이션 실행") > 0.7);
+        assert!(similarity("提交前先运行测试", "提交之前先运行测试") > 0.7);
+        assert!(similarity("Run the migrations before testing", "Quote globs in zsh") < 0.1);
+        assert!(similarity("테스트 전에 마이그레이션을 실행한다", "커밋 메시지는 영어로 쓴다") < 0.1);
+    }
+}

@@ -1,0 +1,285 @@
+//! From one line of a transcript to its events.
+
+use super::typed::{self, UserText};
+use super::wire::{Block, Message, Record, is_bookkeeping};
+use crate::json::Lazy;
+use crate::{Answer, Event, OUR_TAG, Outcome, Position, Skill, Tool, ToolRun, Typed, Via, What};
+use lessonbook_text::stable_hash;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+
+/// How many calls may wait for a result, and how many queued prompts for their turn.
+const MOST_WAITING: usize = 64;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Call {
+    id: String,
+    tool: Tool,
+    cwd: String,
+}
+
+#[derive(Debug, Clone)]
+struct Queued {
+    at: Position,
+    text: String,
+    /// It has left the queue, and older hosts record nothing more of it.
+    taken: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Conversation {
+    pub first_cwd: Option<String>,
+    pub has_records: bool,
+    agent: Option<u64>,
+    skill: Option<Skill>,
+    calls: VecDeque<Call>,
+    #[serde(skip)]
+    queue: VecDeque<Queued>,
+    /// Queued prompts that were reported before their delivery.
+    reported: VecDeque<u64>,
+    /// Claude is answering a prompt of ours, so its words are no evidence.
+    answering_us: bool,
+}
+
+impl Conversation {
+    pub fn of_subagent(agent: u64) -> Self {
+        Self { agent: Some(agent), ..Self::default() }
+    }
+
+    pub fn read(&mut self, line: u64, bytes: &[u8], visit: &mut dyn FnMut(Event)) {
+        if is_bookkeeping(bytes) {
+            self.has_records = true;
+            return;
+        }
+        let Ok(record) = serde_json::from_slice::<Record>(bytes) else { return };
+        self.has_records = true;
+        if self.first_cwd.is_none() {
+            self.first_cwd = record.cwd.text();
+        }
+        if record.forked_from.is_present() {
+            return;
+        }
+        let agent = self.agent.or(record.is_sidechain.is_true().then_some(0));
+        let at = || Position {
+            line,
+            record: record.uuid.is_present().then(|| stable_hash([record.uuid.raw(), record.timestamp.raw()].concat())),
+            time: record
+                .timestamp
+                .name()
+                .chars()
+                .filter(|c| c.is_ascii_digit() || "-:.TZ".contains(*c))
+                .take(24)
+                .collect(),
+        };
+        let mut events = Vec::new();
+        match record.kind.name() {
+            "assistant" => {
+                self.report_queued(|queued| queued.taken, visit);
+                self.assistant(&record, &mut events);
+            }
+            "user" => self.user(&record, agent.is_none(), &mut events),
+            "attachment" => self.attachment(record.attachment, &mut events),
+            "queue-operation" => self.queue_operation(&record, at()),
+            _ => {}
+        }
+        for what in events {
+            visit(Event { at: at(), agent, skill: self.skill.clone(), what });
+        }
+    }
+
+    /// Called at the end of a read. Leaves nothing unreported, and no secret in what will be saved.
+    pub fn pause(&mut self, visit: &mut dyn FnMut(Event)) {
+        self.report_queued(|_| true, visit);
+        self.calls = self.calls.drain(..).map(|call| Call { tool: call.tool.redacted(), ..call }).collect();
+    }
+
+    fn assistant(&mut self, record: &Record, events: &mut Vec<What>) {
+        if let Some(name) = record.attribution_skill.text() {
+            let folder = |name: &str| name.rsplit(':').next().map(str::to_owned);
+            let dir =
+                self.skill.take().filter(|skill| folder(&skill.name) == folder(&name)).and_then(|skill| skill.dir);
+            self.skill = Some(Skill { name, dir });
+        }
+        let Some(Message { content }) = &record.message else { return };
+        if !self.answering_us && !record.is_api_error_message.is_true() {
+            events.extend(content.text().map(What::Said));
+        }
+        for block in content.blocks.iter().filter(|block| block.kind.name() == "tool_use") {
+            let (id, cwd) = (block.id.name().to_owned(), record.cwd.text().unwrap_or_default());
+            push_bounded(&mut self.calls, Call { id, tool: Tool::new(block.name.name(), block.input), cwd });
+        }
+    }
+
+    fn user(&mut self, record: &Record, is_main: bool, events: &mut Vec<What>) {
+        let Some(Message { content }) = &record.message else { return };
+        let results: Vec<&Block> = content.blocks.iter().filter(|block| block.kind.name() == "tool_result").collect();
+        results.iter().for_each(|block| self.result(record, block, events));
+        let Some(text) = content.text().filter(|_| results.is_empty()) else { return };
+        self.background_result(&text, events);
+        self.answering_us |= text.starts_with("Stop hook ") && text.contains(OUR_TAG);
+        if let Some(rest) = text.strip_prefix("Base directory for this skill: ") {
+            self.skill_loaded(rest.lines().next().unwrap_or_default());
+        }
+        let is_human = ["", "human"].contains(&record.origin.get("kind").name());
+        if is_main && is_human && !record.is_meta.is_true() && !record.is_compact_summary.is_true() {
+            self.prompt(&text, events);
+        }
+    }
+
+    fn prompt(&mut self, text: &str, events: &mut Vec<What>) {
+        let (skill, what) = match typed::classify(text) {
+            UserText::Machine => return,
+            UserText::Interrupt => return events.push(What::Interrupted),
+            UserText::Plan(plan) => (None, Some(What::Plan(plan))),
+            UserText::Words(words) => (None, self.delivered(words, Via::Prompt)),
+            UserText::Command { name, args } => {
+                let args = (!args.is_empty()).then_some(What::Typed(Typed { text: args, via: Via::Prompt }));
+                (Some(Skill { name, dir: None }), args)
+            }
+        };
+        (self.skill, self.answering_us) = (skill, false);
+        self.calls.retain(|call| matches!(call.tool, Tool::Shell { background: true, .. }));
+        events.push(What::Turn);
+        events.extend(what);
+    }
+
+    /// The folder names a skill better than the model's spelling does, and a plugin's cache path names the plugin.
+    fn skill_loaded(&mut self, dir: &str) {
+        let parts: Vec<&str> = dir.trim().split(['/', '\\']).collect();
+        let cached = parts.windows(4).find(|run| run[..2] == ["plugins", "cache"]).map(|run| run[3]);
+        let plugin = self.skill.as_ref().and_then(|skill| Some(skill.name.split_once(':')?.0)).or(cached);
+        let name = plugin.into_iter().chain(parts.last().copied()).collect::<Vec<_>>().join(":");
+        self.skill = Some(Skill { name, dir: Some(dir.trim().into()) });
+    }
+
+    fn result(&mut self, record: &Record, block: &Block, events: &mut Vec<What>) {
+        let Some(call) = self.take_call(block.tool_use_id.name()) else { return };
+        let is_error = block.is_error.is_true();
+        let wants_output = is_error || matches!(call.tool, Tool::Shell { .. });
+        let output = if wants_output { block.content.content_text() } else { String::new() };
+        let mut run = ToolRun::new(call.tool, is_error, output, call.cwd);
+        if record.tool_denial_kind.is_present() {
+            run.outcome = Outcome::Refused;
+        }
+        let mut then = Vec::new();
+        match (&run.tool, run.outcome) {
+            (Tool::Question { .. }, Outcome::Ok) => then = answers(record.tool_use_result),
+            (Tool::Question { ours: true }, _) => {}
+            (Tool::Plan { text }, Outcome::Ok) => {
+                then.push(What::Plan(record.tool_use_result.get("plan").text().unwrap_or_else(|| text.clone())));
+            }
+            (Tool::Skill { name }, Outcome::Ok) => self.skill = Some(Skill { name: name.clone(), dir: None }),
+            (Tool::Shell { command, powershell, .. }, Outcome::Backgrounded) => {
+                let tool = Tool::Shell { command: command.clone(), powershell: *powershell, background: true };
+                push_bounded(&mut self.calls, Call { id: call.id, tool, cwd: run.cwd.clone() });
+            }
+            (_, Outcome::Refused) => then.extend(refusal_words(record, &run.output)),
+            _ => {}
+        }
+        events.push(What::Ran(run));
+        events.extend(then);
+    }
+
+    fn take_call(&mut self, id: &str) -> Option<Call> {
+        let index = self.calls.iter().position(|call| call.id == id)?;
+        self.calls.remove(index)
+    }
+
+    fn background_result(&mut self, text: &str, events: &mut Vec<What>) {
+        if !text.starts_with("<task-notification>") {
+            return;
+        }
+        let field = |name| typed::element(text, name).unwrap_or_default();
+        let Some(call) = self.take_call(field("tool-use-id")) else { return };
+        if ["failed", "completed"].contains(&field("status")) {
+            events.push(What::Ran(ToolRun::new(call.tool, field("status") == "failed", String::new(), call.cwd)));
+        }
+    }
+
+    fn attachment(&mut self, attachment: Lazy, events: &mut Vec<What>) {
+        let head = &attachment.raw()[..attachment.raw().floor_char_boundary(60)];
+        if head.contains("hook_additional_context") {
+            self.answering_us |= attachment.get("hookEvent").name() == "Stop" && attachment.raw().contains(OUR_TAG);
+        } else if attachment.raw().contains("\"queued_command\"") {
+            let text = attachment.get("prompt").content_text();
+            self.background_result(&text, events);
+            let is_human = ["", "human"].contains(&attachment.get("origin").get("kind").name());
+            if let (true, None, UserText::Words(words)) = (is_human, self.agent, typed::classify(&text)) {
+                events.extend(self.delivered(words, Via::Queue));
+            }
+        }
+    }
+
+    fn queue_operation(&mut self, record: &Record, at: Position) {
+        match (record.operation.name(), typed::classify(&record.content.content_text())) {
+            ("enqueue", UserText::Words(text)) if !text.starts_with('/') => {
+                push_bounded(&mut self.queue, Queued { at, text, taken: false });
+            }
+            ("remove" | "dequeue", _) => self.queue.iter_mut().take(1).for_each(|queued| queued.taken = true),
+            // The user took the queue back into the input box.
+            ("popAll", _) => self.queue.clear(),
+            _ => {}
+        }
+    }
+
+    /// Words reach Claude. They count once, however many records hold them.
+    fn delivered(&mut self, text: String, via: Via) -> Option<What> {
+        self.queue.retain(|queued| !text.contains(&queued.text));
+        let already = self.reported.iter().position(|hash| *hash == stable_hash(&text));
+        already.and_then(|index| self.reported.remove(index)).is_none().then_some(What::Typed(Typed { text, via }))
+    }
+
+    fn report_queued(&mut self, is_due: fn(&Queued) -> bool, visit: &mut dyn FnMut(Event)) {
+        while let Some(Queued { at, text, .. }) = self.queue.pop_front_if(|queued| is_due(queued)) {
+            push_bounded(&mut self.reported, stable_hash(&text));
+            visit(Event {
+                at,
+                agent: None,
+                skill: self.skill.clone(),
+                what: What::Typed(Typed { text, via: Via::Queue }),
+            });
+        }
+    }
+}
+
+fn refusal_words(record: &Record, output: &str) -> Option<What> {
+    let quoted = || Some(output.split_once("the user said:")?.1.split("\n\nNote: ").next()?.to_owned());
+    let text = record.user_feedback.text().or_else(quoted)?;
+    match typed::classify(&text) {
+        UserText::Words(text) if !text.starts_with("The user wants to clarify") => {
+            Some(What::Typed(Typed { text, via: Via::Refusal }))
+        }
+        _ => None,
+    }
+}
+
+fn answers(result: Lazy) -> Vec<What> {
+    let text = |value: Lazy| value.text().unwrap_or_default();
+    let questions = result.get("questions").items();
+    let answered = result.get("answers").fields().into_iter().filter(|(question, _)| !question.contains(OUR_TAG));
+    let event = |(question, answer): (String, Lazy)| {
+        let answer = text(answer);
+        let asked = questions.iter().find(|asked| text(asked.get("question")) == question);
+        let options = asked.map(|asked| asked.get("options").items()).unwrap_or_default();
+        let is_chosen = |option: &Lazy| {
+            let label = text(option.get("label"));
+            answer == label || answer.starts_with(&format!("{label}, "))
+        };
+        match options.into_iter().partition::<Vec<Lazy>, _>(is_chosen) {
+            (chosen, _) if chosen.is_empty() => What::Typed(Typed { text: answer, via: Via::Answer }),
+            (chosen, others) => {
+                let passed_over = others.iter().map(|option| text(option.get("label"))).collect();
+                let description = text(chosen[0].get("description"));
+                What::Answered(Answer { question, chosen: answer, description, passed_over })
+            }
+        }
+    };
+    answered.map(event).collect()
+}
+
+fn push_bounded<T>(items: &mut VecDeque<T>, item: T) {
+    if items.len() == MOST_WAITING {
+        items.pop_front();
+    }
+    items.push_back(item);
+}

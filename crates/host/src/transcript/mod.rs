@@ -1,0 +1,78 @@
+//! Streams a transcript as events, from where the last read stopped.
+
+mod conversation;
+mod lines;
+mod typed;
+mod wire;
+
+pub use lines::LONGEST_LINE;
+
+use crate::Event;
+use conversation::Conversation;
+use lines::{Lines, Offset};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// How far a transcript has been read, and what is needed to understand its next lines.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Cursor {
+    offset: Offset,
+    conversation: Conversation,
+}
+
+impl Cursor {
+    pub fn for_subagent(agent: u64) -> Self {
+        Self { conversation: Conversation::of_subagent(agent), ..Self::default() }
+    }
+
+    /// Where the session was started.
+    pub fn first_cwd(&self) -> Option<&str> {
+        self.conversation.first_cwd.as_deref()
+    }
+
+    pub fn bytes_read(&self) -> u64 {
+        self.offset.bytes
+    }
+
+    /// Whether any line so far was a JSON record.
+    pub fn has_records(&self) -> bool {
+        self.conversation.has_records
+    }
+
+    /// Hands `visit` the events of the lines that `source` holds after this cursor.
+    pub fn read_from(&mut self, source: impl Read, visit: &mut dyn FnMut(Event)) -> io::Result<()> {
+        let mut lines = Lines::new(source, &mut self.offset);
+        while let Some((number, line)) = lines.next()? {
+            self.conversation.read(number, line, visit);
+        }
+        self.conversation.pause(visit);
+        Ok(())
+    }
+}
+
+pub struct Transcript(File);
+
+impl Transcript {
+    /// Opens a regular file only: opening a pipe could wait for ever.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        File::open(path).map(Self)
+    }
+
+    /// Whether this is still the file that `cursor` read. If it shrank or was rewritten, start with a new cursor.
+    pub fn continues(&mut self, cursor: &Cursor) -> bool {
+        cursor.offset.still_holds(&mut self.0)
+    }
+
+    pub fn read(mut self, cursor: &mut Cursor, visit: &mut dyn FnMut(Event)) -> io::Result<()> {
+        cursor.offset.seek(&mut self.0)?;
+        cursor.read_from(self.0, visit)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,231 @@
+//! What the user says that holds beyond the task in hand.
+
+mod cues;
+
+pub use cues::CUES;
+
+use crate::UserPatterns;
+use crate::files::is_instruction_file;
+use crate::finding::{Cause, Finding, Kind, Worth, Written};
+use cues::{ACKNOWLEDGES, DIRECTIVE, Form, PROMISES, Role, TABLE};
+use lessonbook_host::{Event, Outcome, Skill, Tool, Typed, Via, What};
+use lessonbook_text::{Redacted, Terms, has_any, prose};
+use serde::{Deserialize, Serialize};
+
+const ASK_FROM: i32 = 5;
+const QUEUE_FROM: i32 = 3;
+/// People do not type more than this in one go; they paste it.
+const LONGEST_TYPED: usize = 1500;
+const MOST_REMEMBERED: usize = 4;
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Candidate {
+    finding: Finding,
+    score: i32,
+    /// How many of Claude's next messages can still bear on it.
+    replies_left: u8,
+    /// Its turn is not over.
+    is_current: bool,
+    has_news: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Corrections {
+    claude_has_acted: bool,
+    /// The user has just interrupted Claude or refused a call.
+    stopped_claude: bool,
+    refused_command: Option<Redacted>,
+    previous_skill: Option<Skill>,
+    candidates: Vec<Candidate>,
+}
+
+/// The sentence of a message that most reads as a correction.
+struct Reading {
+    score: i32,
+    rule: &'static str,
+    /// That sentence, with a neighbour that is too short to stand alone.
+    quote: String,
+    sentence: String,
+}
+
+impl Corrections {
+    pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
+        match &event.what {
+            _ if event.agent.is_some() => {}
+            What::Turn => self.candidates.iter_mut().for_each(|old| (old.is_current, old.replies_left) = (false, 0)),
+            What::Interrupted => self.stopped_claude = true,
+            What::Typed(typed) if !patterns.ignores(&typed.text) => self.typed(typed, event, patterns),
+            What::Said(text) => {
+                self.acted(event);
+                self.replied(text);
+            }
+            What::Ran(run) => {
+                self.acted(event);
+                self.stopped_claude = run.outcome == Outcome::Refused;
+                match (&run.tool, run.outcome) {
+                    (Tool::Shell { command, .. }, Outcome::Refused) => {
+                        self.refused_command = Some(Redacted::line(command, 120))
+                    }
+                    (Tool::Edit { path, text }, Outcome::Ok) if is_instruction_file(path) => {
+                        self.wrote_down(path, text)
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn acted(&mut self, event: &Event) {
+        (self.claude_has_acted, self.stopped_claude, self.refused_command) = (true, false, None);
+        self.previous_skill.clone_from(&event.skill);
+    }
+
+    fn typed(&mut self, typed: &Typed, event: &Event, patterns: &UserPatterns) {
+        let Some(reading) = read(&typed.text, patterns) else { return };
+        let context = match typed.via {
+            Via::Refusal => 2,
+            _ if self.stopped_claude => 1,
+            // With nothing to correct yet, the words are part of the request.
+            _ if !self.claude_has_acted => -2,
+            _ => 0,
+        };
+        let (evidence, terms) = (Redacted::line(&reading.quote, 240), Terms::of(&Redacted::new(&reading.sentence)));
+        let is_same_point =
+            |old: &&mut Candidate| Terms::of(&old.finding.evidence).similarity(&Terms::of(&evidence)) >= 0.5;
+        if let Some(old) = self.candidates.iter_mut().find(is_same_point) {
+            old.finding.strike_again(&event.at);
+            // Having to say it twice shows that it lasts.
+            old.score = old.score.max(reading.score + context) + 1;
+            (old.is_current, old.has_news) = (true, true);
+            return;
+        }
+        let fingerprint = terms.iter().collect::<Vec<_>>().join(" ");
+        let mut finding = Finding::new(Kind::Correction, reading.rule, &fingerprint, evidence, event);
+        finding.command.clone_from(&self.refused_command);
+        finding.harmful = reading.rule == cues::FORBIDDEN_FILE;
+        if finding.skill.is_none() {
+            finding.skill.clone_from(&self.previous_skill);
+            let names_it = finding.skill.as_ref().is_some_and(|skill| typed.text.contains(&format!("/{}", skill.name)));
+            finding.cause = if self.stopped_claude || names_it { Cause::Work } else { Cause::Repository };
+        }
+        let score = reading.score + context;
+        self.candidates.push(Candidate { finding, score, replies_left: 2, is_current: true, has_news: true });
+    }
+
+    /// Claude's answer says how it took the user's words.
+    fn replied(&mut self, text: &str) {
+        for candidate in self.candidates.iter_mut().filter(|candidate| candidate.replies_left > 0) {
+            let opening = prose::fold(&text[..text.floor_char_boundary(400)]);
+            let bonus = 2 * i32::from(has_any(&opening, PROMISES) || has_any(&opening, ACKNOWLEDGES));
+            candidate.score += bonus;
+            candidate.has_news |= bonus > 0;
+            candidate.replies_left = if bonus > 0 { 0 } else { candidate.replies_left - 1 };
+        }
+    }
+
+    fn wrote_down(&mut self, path: &str, text: &str) {
+        let written = Terms::of(text);
+        for candidate in self.candidates.iter_mut().filter(|candidate| candidate.is_current) {
+            let evidence = &candidate.finding.evidence;
+            let said = Terms::of(evidence);
+            let is_translated = evidence.contains(prose::is_cjk) != text.contains(prose::is_cjk);
+            let names_file = path
+                .rsplit(['/', '\\'])
+                .next()
+                .is_some_and(|name| evidence.to_lowercase().contains(&name.to_lowercase()));
+            let now = match said.share_in(&written) {
+                share if share >= 0.5 => Written::Yes,
+                share if share >= 0.25 || is_translated || names_file => Written::Perhaps,
+                _ => continue,
+            };
+            if candidate.finding.written == Written::No {
+                candidate.score += 1;
+            }
+            candidate.finding.written = candidate.finding.written.max(now);
+            candidate.has_news = true;
+        }
+    }
+
+    pub fn stop(&mut self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for candidate in self.candidates.iter_mut().filter(|candidate| candidate.has_news) {
+            candidate.has_news = false;
+            match candidate.score {
+                ASK_FROM.. => candidate.finding.judge(Worth::Ask, "a lasting correction"),
+                QUEUE_FROM.. => candidate.finding.judge(Worth::Queue, "a correction that may be for this task only"),
+                _ => continue,
+            }
+            findings.push(candidate.finding.clone());
+        }
+        self.candidates.drain(..self.candidates.len().saturating_sub(MOST_REMEMBERED));
+        findings
+    }
+}
+
+/// The part of a message that the user wrote: no fenced or quoted text, and nothing from the first heading on.
+fn own_lines(text: &str) -> Vec<&str> {
+    let lines = prose::unfenced_lines(text)
+        .take_while(|line| !line.starts_with('#') || line.chars().nth(1).is_some_and(char::is_numeric));
+    let own: Vec<&str> =
+        lines.filter(|line| !line.starts_with(['>', '|', '\t', '$']) && !line.starts_with("    ")).collect();
+    let length = |lines: &[&str]| lines.iter().map(|line| line.chars().count()).sum::<usize>();
+    match &own[..] {
+        _ if length(&own) <= LONGEST_TYPED && own.len() <= 20 => own,
+        [first, ..] if length(&[first]) <= 300 => vec![first],
+        _ => Vec::new(),
+    }
+}
+
+fn read(text: &str, patterns: &UserPatterns) -> Option<Reading> {
+    let sentences: Vec<&str> = own_lines(text).into_iter().flat_map(prose::sentences).collect();
+    let scored = sentences.iter().enumerate().filter_map(|(index, sentence)| {
+        let is_users_pattern = patterns.corrections.iter().any(|pattern| pattern.find(sentence).is_some());
+        let (score, rule) = if is_users_pattern { (ASK_FROM + 2, "your-pattern") } else { score(sentence)? };
+        Some((score, rule, index))
+    });
+    let scored: Vec<_> = scored.collect();
+    let &(best, rule, index) = scored.iter().rev().max_by_key(|(score, ..)| *score)?;
+    let seconded = i32::from(scored.iter().filter(|(score, ..)| *score >= 2).count() > 1);
+    let whole = sentences.join(" ");
+    let quote =
+        if whole.chars().count() <= 160 { whole } else { sentences[index..sentences.len().min(index + 2)].join(" ") };
+    Some(Reading { score: best + seconded, rule, quote, sentence: sentences[index].to_owned() })
+}
+
+/// The sum of a sentence's cues and the name of its weightiest, if it has one that can stand alone.
+fn score(sentence: &str) -> Option<(i32, &'static str)> {
+    let folded = prose::fold(sentence);
+    let folded = folded.trim_start_matches(['-', ' ']);
+    let holds = |form| match form {
+        Form::Any => true,
+        Form::Statement => !prose::is_question(sentence),
+        Form::Directive => !prose::is_question(sentence) && has_any(folded, DIRECTIVE),
+    };
+    let cues: Vec<_> = TABLE.hits(folded).into_iter().map(|hit| hit.rule).filter(|cue| holds(cue.form)).collect();
+    let main = cues.iter().filter(|cue| cue.role == Role::Main).rev().max_by_key(|cue| cue.weight)?;
+    let others = cues.iter().filter(|cue| cue.name != main.name);
+    let support: i32 = others.map(|cue| if cue.role == Role::Main { 1 } else { cue.weight }).sum();
+    Some((main.weight + support, main.name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_cue_matches_its_examples_and_not_its_counterexamples() {
+        for cue in &CUES {
+            let fires = |sentence: &str| match cue.role {
+                Role::Main => score(sentence).is_some_and(|(_, rule)| rule == cue.name),
+                Role::Modifier => has_any(&prose::fold(sentence), cue.phrases),
+            };
+            assert!(!cue.matches.is_empty() && !cue.rejects.is_empty(), "{} lacks examples", cue.name);
+            cue.matches.iter().for_each(|sentence| assert!(fires(sentence), "{} must match {sentence}", cue.name));
+            cue.rejects.iter().for_each(|sentence| assert!(!fires(sentence), "{} must not match {sentence}", cue.name));
+            for phrase in cue.phrases {
+                assert_eq!(prose::fold(phrase), *phrase, "{} could never match", cue.name);
+            }
+        }
+    }
+}

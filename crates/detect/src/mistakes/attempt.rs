@@ -1,0 +1,136 @@
+//! One try at something, and how a later try differs from it.
+
+use super::fingerprint::stable_words;
+use super::task::Task;
+use lessonbook_shell::Command;
+use lessonbook_text::{Redacted, shell_word, stable_hash};
+use serde::{Deserialize, Serialize};
+
+const MOST_WORDS: usize = 14;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Attempt {
+    pub task: Task,
+    /// The command as a person would type it, with long arguments left out.
+    pub text: Redacted,
+    /// Everything up to the arguments: assignments, wrappers, runners and the program.
+    launcher: u64,
+    has_runner: bool,
+    program: String,
+    /// The hashes of the arguments, so that none need be stored.
+    args: Vec<u32>,
+    subcommand: Option<u32>,
+    options: u64,
+    letters: u64,
+    dir: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Nothing,
+    /// The same letters in another order.
+    Spelling,
+    /// Another program, runner, wrapper or environment.
+    Launcher,
+    Directory,
+    Options,
+    Operands,
+}
+
+impl Attempt {
+    pub fn new(command: &Command, cwd: &str) -> Self {
+        let core = command.core();
+        let short = |word: &String| match word.contains(['\n', '\r']) || word.chars().count() > 200 {
+            true => "…".to_owned(),
+            false if word.contains(' ') => shell_word(word),
+            false => word.clone(),
+        };
+        let typed: Vec<String> = command.env.iter().cloned().chain(command.words.iter().map(short)).collect();
+        let launcher = [&command.env[..], &command.words[..command.words.len() - core.args().len()]].concat();
+        let options: Vec<&str> = core.args().iter().filter(|arg| arg.starts_with('-')).map(String::as_str).collect();
+        let mut letters = (command.env.concat() + &command.words.concat()).into_bytes();
+        letters.sort_unstable();
+        let dir = match command.dir.as_deref() {
+            Some(dir) if dir.starts_with(['/', '~']) || dir.contains(':') => dir.to_owned(),
+            Some(dir) => format!("{cwd}/{dir}"),
+            None => cwd.to_owned(),
+        };
+        let hash = |word: &str| stable_hash(word) as u32;
+        let follows_option =
+            |word: &str| core.args().windows(2).any(|pair| pair[0].starts_with('-') && pair[1] == word);
+        let is_name =
+            |word: &&&str| stable_words(word) == word.to_lowercase() && !word.contains(' ') && !follows_option(word);
+        Self {
+            task: Task::of(command),
+            text: Redacted::line(&typed.join(" "), 160),
+            launcher: stable_hash(launcher.join(" ")),
+            has_runner: command.layers().last().is_some_and(|inner| inner.args().len() > core.args().len())
+                || core.typed_program().contains("bin/") && !core.typed_program().starts_with('/'),
+            program: Redacted::line(&core.program(), 60).to_string(),
+            args: core.args().iter().take(MOST_WORDS).map(|arg| hash(arg)).collect(),
+            subcommand: core
+                .operands()
+                .iter()
+                .take(2)
+                .take_while(is_name)
+                .map(|word| hash(word))
+                .reduce(|a, b| a ^ b.rotate_left(7)),
+            options: stable_hash(options.join(" ")),
+            letters: stable_hash(letters),
+            dir: stable_hash(dir.replace('\\', "/").trim_end_matches('/')),
+        }
+    }
+
+    pub fn has_aim_of(&self, earlier: &Self) -> bool {
+        let shared = self.args.iter().filter(|arg| earlier.args.contains(arg)).count();
+        let mostly_same_args = 2 * shared >= self.args.len().max(earlier.args.len()).max(1);
+        match earlier.task {
+            _ if self.letters == earlier.letters => true,
+            Task::Test | Task::Build | Task::Lint | Task::Commit | Task::Install => {
+                self.task == earlier.task || (mostly_same_args && self.task != Task::Look)
+            }
+            _ if self.program == earlier.program => self.subcommand == earlier.subcommand || mostly_same_args,
+            _ => mostly_same_args && (self.task != Task::Look || earlier.task == Task::Look),
+        }
+    }
+
+    pub fn change_from(&self, earlier: &Self) -> Change {
+        let same_words = self.launcher == earlier.launcher && self.args == earlier.args;
+        match () {
+            () if self.dir != earlier.dir && self.launcher == earlier.launcher => Change::Directory,
+            () if same_words => Change::Nothing,
+            () if self.letters == earlier.letters
+                && self.options == earlier.options
+                && self.sorted_args() != earlier.sorted_args() =>
+            {
+                Change::Spelling
+            }
+            () if self.letters == earlier.letters && self.args == earlier.args => Change::Spelling,
+            () if self.launcher != earlier.launcher => Change::Launcher,
+            () if self.options != earlier.options || self.sorted_args() == earlier.sorted_args() => Change::Options,
+            () => Change::Operands,
+        }
+    }
+
+    /// Whether this is the earlier try's own program, now started through something else, such as `npx`.
+    pub fn is_run_by_runner_of(&self, earlier: &Self) -> bool {
+        self.program == earlier.program && self.has_runner && !earlier.has_runner
+    }
+
+    fn sorted_args(&self) -> Vec<u32> {
+        let mut args = self.args.clone();
+        args.sort_unstable();
+        args
+    }
+}
+
+/// Whether a command skips a check rather than passing it.
+pub fn bypasses_a_check(command: &Command) -> bool {
+    const FLAGS: [&str; 6] =
+        ["--no-verify", "--no-gpg-sign", "--insecure", "-DskipTests", "--admin", "core.hooksPath=/dev/null"];
+    const SETTINGS: [&str; 5] =
+        ["HUSKY=0", "SKIP=", "LEFTHOOK=0", "PRE_COMMIT_ALLOW_NO_CONFIG", "NODE_TLS_REJECT_UNAUTHORIZED"];
+    FLAGS.iter().any(|flag| command.core().has_arg(flag))
+        || (Task::of(command) == Task::Commit && command.core().has_arg("-n"))
+        || command.env.iter().any(|pair| SETTINGS.iter().any(|setting| pair.starts_with(setting)))
+}

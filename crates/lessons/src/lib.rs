@@ -1,0 +1,25 @@
+//! Drafts, and lesson files as people keep them. No I/O: text comes in, and text goes out.
+
+mod compare;
+mod draft;
+pub mod edit;
+mod entry;
+mod gates;
+mod inline;
+mod kind;
+pub mod memory;
+pub mod migrate;
+mod proposal;
+mod reader;
+mod render;
+
+pub use compare::{Gist, Likeness};
+pub use draft::{Draft, DraftError, Scope};
+pub use entry::{Entry, Occurrences, Style};
+pub use kind::LessonKind;
+pub use proposal::{Promotion, Proposal};
+pub use reader::{Document, passages};
+pub use render::Form;
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,6 @@
 //! Something in a session that may deserve a lesson.
 
-use lessonbook_host::{Event, Position, Skill};
+use lessonbook_host::{Event, Position, Skill, What};
 use lessonbook_text::{Redacted, short_id};
 use serde::{Deserialize, Serialize};
 
@@ -102,6 +102,16 @@ impl Finding {
             on_error: None,
             written: Written::No,
         }
+    }
+
+    /// A sign written in a guardrails loop, as a candidate gotcha.
+    pub fn of_sign(title: &str, instruction: &str, check: Redacted, time: String) -> Self {
+        let event = Event { at: Position { time, ..Position::default() }, agent: None, skill: None, what: What::Turn };
+        let evidence = Redacted::line(&format!("{title}: {instruction}"), 240);
+        let mut finding =
+            Self { command: Some(check), ..Self::new(Kind::Mistake, "loop-sign", title, evidence, &event) };
+        finding.judge(Worth::Queue, "a loop wrote it as a sign");
+        finding
     }
 
     pub(crate) fn judge(&mut self, worth: Worth, why: &str) {

@@ -4,7 +4,7 @@ use crate::{Cause, Detector, Finding, Fix, Kind, Pattern, UserPatterns, Worth, W
 use lessonbook_host::{Answer, Event, Outcome, Position, Tool, ToolRun, Typed, Via, What};
 
 fn run(tool: Tool, outcome: Outcome, output: &str) -> ToolRun {
-    ToolRun { tool, outcome, output: output.to_owned(), full_output: None, cwd: "/w".to_owned() }
+    ToolRun { outcome, ..ToolRun::new(tool, false, output.to_owned(), "/w".to_owned()) }
 }
 
 pub fn shell_run(command: &str, output: &str) -> ToolRun {

@@ -43,9 +43,10 @@ pub enum Hook {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StartSource {
-    /// The context is new or was compacted, so it holds nothing that we injected.
-    Empty,
-    Resume,
+    StartupOrResume,
+    /// The context was compacted or cleared, and has lost what we injected.
+    Emptied,
+    /// A new session with a copy of another's context.
     Fork,
 }
 
@@ -124,9 +125,9 @@ impl Wire<'_> {
         let is_question = self.tool_name.name() == "AskUserQuestion";
         match event_name {
             "SessionStart" => Hook::SessionStart(match self.source.name() {
-                "resume" => StartSource::Resume,
+                "compact" | "clear" => StartSource::Emptied,
                 "fork" => StartSource::Fork,
-                _ => StartSource::Empty,
+                _ => StartSource::StartupOrResume,
             }),
             "SessionEnd" => Hook::SessionEnd,
             "SubagentStart" => Hook::SubagentStart,

@@ -61,6 +61,10 @@ pub struct ToolRun {
     pub full_output: Option<PathBuf>,
     /// The shell's directory when the call was made.
     pub cwd: String,
+    /// The same after it. Another call in the same batch may have moved the shell first.
+    pub cwd_after: String,
+    /// It exited 1, which the host takes for an answer from `grep`, `diff` or `test` and does not flag.
+    pub answered_no: bool,
 }
 
 #[derive(Deserialize, Default)]
@@ -135,7 +139,7 @@ impl Tool {
 }
 
 impl ToolRun {
-    pub(crate) fn new(tool: Tool, is_error: bool, mut output: String, cwd: String) -> Self {
+    pub fn new(tool: Tool, is_error: bool, mut output: String, cwd: String) -> Self {
         let starts = |prefixes: &[&str]| {
             let text = output.trim_start_matches("Error: ");
             prefixes.iter().any(|prefix| text.starts_with(prefix))
@@ -156,6 +160,6 @@ impl ToolRun {
         if let Some(note) = output.rfind("Shell cwd was reset to ") {
             output.truncate(note);
         }
-        Self { tool, outcome, output, full_output, cwd }
+        Self { tool, outcome, output, full_output, cwd_after: cwd.clone(), cwd, answered_no: false }
     }
 }

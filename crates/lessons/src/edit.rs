@@ -130,9 +130,9 @@ pub(crate) fn splice_block(text: &str, at: usize, block: &str) -> String {
     .concat()
 }
 
-/// The text without `entry` and the blank line that set it off.
-pub fn remove(text: &str, entry: &Entry) -> String {
-    let Range { mut start, mut end } = entry.span;
+/// The text without these whole lines and the blank line that set them off.
+pub fn remove(text: &str, lines: Range<usize>) -> String {
+    let Range { mut start, mut end } = lines;
     let newline = newline_of(text);
     let blank_before = text[..start].ends_with(&newline.repeat(2));
     if blank_before && text[end..].starts_with(newline) {
@@ -152,7 +152,7 @@ pub fn replace(text: &str, old: &Entry, entry: &str, kind: LessonKind) -> Result
     if old.style != Style::Row && Document::parse(&in_place).entries.into_iter().map(|read| read.text).eq(expected) {
         return Ok(in_place);
     }
-    insert(&remove(text, old), entry, kind)
+    insert(&remove(text, old.span.clone()), entry, kind)
 }
 
 /// Adds a line such as `Guard: always` to the end of an entry. A table's row cannot take one.
@@ -175,18 +175,13 @@ pub fn append_line(text: &str, entry: &Entry, line: &str) -> Result<String, NoPl
     holds_it.then_some(changed).ok_or(NoPlace)
 }
 
-/// Raises an entry's count and last date, and adds the tags that the new count earns. Returns the new lines too.
-pub fn count_repeat(
-    text: &str,
-    entry: &Entry,
-    draft: &Draft,
-    today: NaiveDate,
-) -> Result<(String, Vec<String>), NoPlace> {
+/// Raises an entry's count and last date, and adds the tags that the new count earns.
+pub fn count_repeat(text: &str, entry: &Entry, draft: &Draft, today: NaiveDate) -> Result<String, NoPlace> {
     let before =
         entry.occurrences().unwrap_or(Occurrences { count: 1, first: entry.date().unwrap_or(today), last: today });
     let seen = Occurrences { count: before.count.saturating_add(1), last: today, ..before };
     let korean = entry.text.contains("발생:") || (entry.occurrences().is_none() && prose::is_korean(&entry.title));
-    let (mut text, mut lines) = (text.to_owned(), Vec::new());
+    let mut text = text.to_owned();
     for (index, (label, value)) in draft.count_fields(seen, korean).into_iter().enumerate() {
         let entry = Document::parse(&text).entries.into_iter().find(|read| read.line == entry.line).ok_or(NoPlace)?;
         let labels = [["occurrences", "발생"], ["tags", "태그"]][index];
@@ -195,7 +190,6 @@ pub fn count_repeat(
             .lines()
             .find_map(|line| Some((line, labelled(line).filter(|(label, _)| labels.contains(&label.as_str()))?.1)));
         let Some((line, old_value)) = existing else {
-            lines.push(format!("- {label}: {value}"));
             text = append_line(&text, &entry, &format!("{label}: {value}"))?;
             continue;
         };
@@ -208,10 +202,10 @@ pub fn count_repeat(
             }),
         };
         let changed = source.replacen(line, &new_line, 1);
-        lines.push(new_line);
+
         text.replace_range(entry.span, &changed);
     }
-    Ok((text, lines))
+    Ok(text)
 }
 
 /// Adds a block at the end of a file, or before a fence or comment that the file leaves open.

@@ -41,6 +41,15 @@ pub fn index_line(draft: &Draft) -> String {
     format!("- [{name}]({}) — {}", file_name(draft), escape(draft.text("description")))
 }
 
+/// The index with `line` in it. It takes the place of a line that is only about the same note.
+pub fn with_line(index: &str, line: &str) -> String {
+    let note = linked_files(line).into_iter().take(1).collect::<Vec<_>>();
+    match index.lines().find(|old| old.starts_with("- [") && linked_files(old) == note) {
+        Some(old) => index.replacen(old, line, 1),
+        None => crate::edit::append(index, line),
+    }
+}
+
 /// The files that an index links to.
 pub fn linked_files(index: &str) -> Vec<String> {
     let links = Parser::new(index).filter_map(|event| match event {

@@ -17,11 +17,15 @@ pub enum Promotion {
 pub enum Proposal {
     Add(Draft),
     Retire { id: String },
-    Promote { id: String, to: Promotion },
+    Promote { id: String, to: Option<Promotion> },
 }
 
 impl Promotion {
     pub const NAMES: [&str; 3] = ["skill", "claude-md", "guard"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
 
     pub fn named(name: &str) -> Option<Self> {
         let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(&name.replace('.', "-")))?;
@@ -66,11 +70,9 @@ impl Proposal {
             ("promote", _) => {
                 let field =
                     body.iter().filter_map(|line| field_of(line)).find(|(name, _)| name == "to").map(|(_, to)| to);
-                let to = field.or(words.next_back()).map_or(Some(Promotion::Skill), Promotion::named);
-                Ok(Self::Promote {
-                    id: id_of_lesson()?,
-                    to: to.ok_or_else(|| refuse("`to` must be skill, claude-md or guard"))?,
-                })
+                let named =
+                    |name| Promotion::named(name).ok_or_else(|| refuse("`to` must be skill, claude-md or guard"));
+                Ok(Self::Promote { id: id_of_lesson()?, to: field.or(words.next_back()).map(named).transpose()? })
             }
             (_, Some(kind)) => {
                 let mut fields = fields_of(kind, body)?;

@@ -150,7 +150,7 @@ fn a_bad_proposal_is_told_what_to_mend() {
     assert!(refusal("[lessonbook sign]\ntitle: a\ntitle: b").contains("twice"));
     assert!(refusal("[lessonbook sign]\ntitle: a\n[lessonbook sign]").contains("two proposals"));
     let promote = Proposal::parse("[lessonbook promote ab12]\nto: CLAUDE.md").unwrap().unwrap();
-    assert_eq!(promote, Proposal::Promote { id: "ab12".to_owned(), to: Promotion::ClaudeMd });
+    assert_eq!(promote, Proposal::Promote { id: "ab12".to_owned(), to: Some(Promotion::ClaudeMd) });
     let sign =
         Proposal::find_sign("Still red.\n```\n[lessonbook sign]\ntitle: T\ntrigger: G\ninstruction: I\n```\nBye: now");
     assert_eq!(sign.unwrap().unwrap().advice(), "I");
@@ -237,7 +237,7 @@ fn triggers_are_read_from_their_lines_or_from_quoted_errors() {
 fn a_repeat_raises_the_count_and_earns_tags() {
     let lesson = draft(LessonKind::Lesson, "T");
     let repeat = |text: &str| {
-        edit::count_repeat(text, &Document::parse(text).entries[0], &lesson, TODAY.succ_opt().unwrap()).unwrap().0
+        edit::count_repeat(text, &Document::parse(text).entries[0], &lesson, TODAY.succ_opt().unwrap()).unwrap()
     };
     let twice = repeat(&add("", &lesson).unwrap());
     let tail = "- Occurrences: 2 (first 2026-04-10 / last 2026-04-11)\n- Tags: #guard-candidate (event: PreToolUse, check: Run `make gen` first)";
@@ -317,7 +317,7 @@ proptest! {
         for text in [&text, &other] {
             for entry in Document::parse(text).entries {
                 prop_assert!(text.get(entry.span.clone()).is_some());
-                let _ = (entry.on_error(), entry.gist(), entry.occurrences(), edit::remove(text, &entry), edit::as_rule(&entry));
+                let _ = (entry.on_error(), entry.gist(), entry.occurrences(), edit::remove(text, entry.span.clone()), edit::as_rule(&entry));
             }
             let _ = (crate::passages(text), migrate::find(text), Proposal::parse(&format!("[lessonbook gotcha]\ntitle: {text}")));
         }

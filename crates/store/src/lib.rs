@@ -1,1 +1,17 @@
+//! Places, settings and state. No other crate writes a file.
 
+mod config;
+mod disk;
+mod error;
+pub mod log;
+mod places;
+mod project;
+mod state;
+mod writer;
+
+pub use config::{Config, StopChannel};
+pub use error::StoreError;
+pub use places::Places;
+pub use project::Project;
+pub use state::{Folder, Locked, Stored};
+pub use writer::{Change, Changes};

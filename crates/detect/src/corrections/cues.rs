@@ -139,7 +139,7 @@ pub static CUES: [Cue; 17] = [
     Cue {
         name: "for-now", reason: "The user limits it to this occasion",
         role: Role::Modifier, form: Form::Any, weight: -4,
-        phrases: &["for now", "yet$", "yet,", "this time", "this once", "right now", "today", "anything, ", "never mind", "don't worry", "don't know", "don't think", "don't see", "don't have", "don't understand", "일단", "이번에는", "이번엔", "이번만", "지금은", "아직", "우선", "걱정", "暂时", "先不", "先别", "这次", "一旦", "今回", "とりあえず", "まだ", "今は"],
+        phrases: &["for now", "yet$", "yet,", "this time", "this once", "right now", "today", "never mind", "don't worry", "don't know", "don't think", "don't see", "don't have", "don't understand", "일단", "이번에는", "이번엔", "이번만", "지금은", "아직", "우선", "걱정", "暂时", "先不", "先别", "这次", "一旦", "今回", "とりあえず", "まだ", "今は"],
         matches: &["Don't commit yet", "일단 푸시하지 마"],
         rejects: &["Don't commit to main"],
     },

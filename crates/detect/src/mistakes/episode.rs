@@ -185,7 +185,7 @@ impl Episode {
     }
 
     fn has_remedy(&self) -> bool {
-        matches!(self.finding.fix, Some(Fix::Known(_)))
+        self.class == Class::Trap && matches!(self.finding.fix, Some(Fix::Known(_)))
     }
 }
 

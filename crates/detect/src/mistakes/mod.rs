@@ -193,7 +193,8 @@ impl Mistakes {
 
     /// What got past this finding earlier, if that is known.
     pub fn what_worked(&self, id: &str) -> Option<&Finding> {
-        self.closed.iter().find(|finding| finding.id == id && finding.fix.is_some())
+        let findings = self.closed.iter().chain(self.open.iter().map(|episode| &episode.finding));
+        findings.into_iter().find(|finding| finding.id == id && finding.fix.is_some())
     }
 
     /// Drops what `what_worked` has no use for. For a follower that never calls `stop`.

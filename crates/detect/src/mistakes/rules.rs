@@ -46,7 +46,7 @@ pub struct Rule {
     pub from_shell: bool,
     /// The command as such is the mistake, whatever the directory and the state of the code.
     pub blames_command: bool,
-    /// The way round, where it is always the same. Such a trap is worth asking about at once.
+    /// The way round, where it is always the same. A trap that has one is worth asking about at once.
     pub remedy: Option<&'static str>,
     /// The most telling first, since the line that it matches is the one quoted.
     pub phrases: &'static [&'static str],
@@ -167,6 +167,7 @@ pub static RULES: [Rule; 34] = [
     Rule {
         name: "lost-directory", reason: "The shell's directory persists between calls, and was not where Claude thought",
         class: Class::Unclear, cause: Cause::Repository,
+        remedy: Some("Use an absolute path: the shell stays where the last command left it"),
         phrases: &["cd:…no such file or directory", "^set-location:…cannot find path"],
         matches: &[("cd web && npm test", "Exit code 1\nbash: line 1: cd: web: No such file or directory")],
         rejects: &[("ls web", "Exit code 2\nls: cannot access 'web': No such file or directory")],

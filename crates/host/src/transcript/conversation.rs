@@ -28,7 +28,6 @@ struct Queued {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Conversation {
-    pub first_cwd: Option<String>,
     pub has_records: bool,
     agent: Option<u64>,
     skill: Option<Skill>,
@@ -53,9 +52,6 @@ impl Conversation {
         }
         let Ok(record) = serde_json::from_slice::<Record>(bytes) else { return };
         self.has_records = true;
-        if self.first_cwd.is_none() {
-            self.first_cwd = record.cwd.text();
-        }
         if record.forked_from.is_present() {
             return;
         }
@@ -160,6 +156,11 @@ impl Conversation {
         let mut run = ToolRun::new(call.tool, is_error, output, call.cwd);
         if record.tool_denial_kind.is_present() {
             run.outcome = Outcome::Refused;
+        }
+        if wants_output {
+            let keys = ["\"returnCodeInterpretation\":", "\"exitMeaning\":"];
+            run.answered_no = keys.iter().any(|key| record.tool_use_result.raw().contains(key));
+            run.cwd_after = record.cwd.text().unwrap_or(run.cwd_after);
         }
         let mut then = Vec::new();
         match (&run.tool, run.outcome) {

@@ -15,6 +15,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+/// A session in which `npm install` fails and `pnpm install` works, for a self-test.
+pub const SAMPLE: &str = include_str!("sample.jsonl");
+
 /// How far a transcript has been read, and what is needed to understand its next lines.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Cursor {
@@ -25,11 +28,6 @@ pub struct Cursor {
 impl Cursor {
     pub fn for_subagent(agent: u64) -> Self {
         Self { conversation: Conversation::of_subagent(agent), ..Self::default() }
-    }
-
-    /// Where the session was started.
-    pub fn first_cwd(&self) -> Option<&str> {
-        self.conversation.first_cwd.as_deref()
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -66,6 +64,18 @@ impl Transcript {
     /// Whether this is still the file that `cursor` read. If it shrank or was rewritten, start with a new cursor.
     pub fn continues(&mut self, cursor: &Cursor) -> bool {
         cursor.offset.still_holds(&mut self.0)
+    }
+
+    /// Where the session was started.
+    pub fn first_cwd(self) -> Option<String> {
+        let mut offset = Offset::default();
+        let mut lines = Lines::new(self.0, &mut offset);
+        while let Some((_, line)) = lines.next().ok()? {
+            if let Some(cwd) = serde_json::from_slice::<wire::Record>(line).ok().and_then(|record| record.cwd.text()) {
+                return Some(cwd);
+            }
+        }
+        None
     }
 
     pub fn read(mut self, cursor: &mut Cursor, visit: &mut dyn FnMut(Event)) -> io::Result<()> {

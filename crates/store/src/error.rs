@@ -1,0 +1,43 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("cannot {action} {path}: {cause}")]
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("{0} is not UTF-8, so it was left alone; save it as UTF-8")]
+    NotUtf8(PathBuf),
+    #[error("{0} is over 4 MiB, so it was left alone; split it")]
+    TooLarge(PathBuf),
+    #[error(
+        "{0} is a link that leaves the repository or leads to another kind of file, so it was left alone; make it a real file"
+    )]
+    Astray(PathBuf),
+    #[error("{0} is read-only, so nothing was changed; make it writable")]
+    ReadOnly(PathBuf),
+    #[error("{0} was changed by something else meanwhile, so nothing was written; try again")]
+    Changed(PathBuf),
+    #[error("{0} has been edited since, where the change was, so nothing was undone; mend it by hand")]
+    EditedSince(PathBuf),
+    #[error("another Lessonbook process holds {0}; try again")]
+    Busy(PathBuf),
+    #[error("{0} was written by a newer Lessonbook; upgrade this one")]
+    Newer(PathBuf),
+    #[error("there is no config folder; set HOME or CLAUDE_CONFIG_DIR")]
+    NoHome,
+    #[error(
+        "this repository's settings move the memory folder, and a repository may not choose where Lessonbook writes; set autoMemoryDirectory in your own settings.json"
+    )]
+    MemoryChosenByRepository,
+}
+
+pub(crate) trait Doing<T> {
+    /// Names the action and the path of an I/O error.
+    fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError>;
+}
+
+impl<T> Doing<T> for io::Result<T> {
+    fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError> {
+        self.map_err(|cause| StoreError::Io { action, path: path.to_owned(), cause })
+    }
+}

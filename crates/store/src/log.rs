@@ -1,0 +1,33 @@
+//! The bounded log of our own faults, which `doctor` shows.
+
+use crate::{Folder, Places, disk, places};
+use lessonbook_text::Redacted;
+use std::fs::OpenOptions;
+use std::io::Write;
+
+const NAME: &str = "errors.log";
+const LARGEST: u64 = 64 * 1024;
+const KEPT_LINES: usize = 40;
+
+/// Does nothing if the log cannot be written: there is nowhere left to say so.
+pub fn record(source: &str, fault: &str) {
+    let Ok(config) = places::config_folder() else { return };
+    let path = Folder::root(&config).path().join(NAME);
+    let line = format!("{} {source}: {}\n", chrono::Utc::now().format("%FT%TZ"), Redacted::line(fault, 300));
+    if path.metadata().is_ok_and(|log| log.len() > LARGEST || !log.is_file()) {
+        let kept: String = last_lines(&path, KEPT_LINES).iter().map(|line| format!("{line}\n")).collect();
+        disk::replace(&path, &kept, disk::Owner::Us).ok();
+    }
+    disk::open_private(&path, OpenOptions::new().append(true).create(true))
+        .and_then(|mut log| log.write_all(line.as_bytes()))
+        .ok();
+}
+
+pub fn recent(places: &Places, count: usize) -> Vec<String> {
+    last_lines(&places.state().path().join(NAME), count)
+}
+
+fn last_lines(path: &std::path::Path, count: usize) -> Vec<String> {
+    let text = disk::read_text(path).ok().flatten().unwrap_or_default();
+    text.lines().skip(text.lines().count().saturating_sub(count)).map(str::to_owned).collect()
+}

@@ -1,0 +1,162 @@
+//! The one way in which a person's files are changed: all of a set of changes or none, under one lock.
+
+mod journal;
+
+use crate::disk::{self, Owner};
+use crate::error::Doing;
+use crate::{Locked, Places, StoreError};
+use journal::{Journal, Operation};
+use std::path::{Path, PathBuf};
+
+/// `None` is a file that does not exist.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub path: PathBuf,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    /// It is made only to go with the others, as a skill's SKILL.md is.
+    is_scaffold: bool,
+}
+
+impl Change {
+    /// The lines with text in them that the file did not have.
+    pub fn added_lines(&self) -> Vec<&str> {
+        let (before, after) = (self.before.as_deref().unwrap_or_default(), self.after.as_deref().unwrap_or_default());
+        let diff = similar::TextDiff::from_lines(before, after);
+        let added = diff
+            .iter_all_changes()
+            .filter(|line| line.tag() == similar::ChangeTag::Insert)
+            .filter_map(|line| line.new_index());
+        let lines: Vec<&str> = after.lines().collect();
+        added.filter_map(|index| lines.get(index).copied()).filter(|line| !line.trim().is_empty()).collect()
+    }
+}
+
+/// Changes that have been planned. Reading through them shows the files as they would be.
+pub struct Changes<'a> {
+    places: &'a Places,
+    /// Its lock is the writers' lock. A rename would defeat a lock on the file itself.
+    journal: Option<Locked<Journal>>,
+    planned: Vec<Change>,
+}
+
+impl<'a> Changes<'a> {
+    /// For showing what would happen. Committing it writes nothing.
+    pub fn rehearsal(places: &'a Places) -> Self {
+        Self { places, journal: None, planned: Vec::new() }
+    }
+
+    /// Waits for other writers, so that what is read from now on is still true at the commit.
+    pub fn begin(places: &'a Places) -> Result<Self, StoreError> {
+        Ok(Self { journal: Some(places.state().lock()?), ..Self::rehearsal(places) })
+    }
+
+    pub fn planned(&self) -> impl Iterator<Item = &Change> {
+        self.planned.iter().filter(|change| change.before != change.after)
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Option<String>, StoreError> {
+        match self.planned.iter().find(|change| change.path == path) {
+            Some(change) => Ok(change.after.clone()),
+            None => self.places.read(path),
+        }
+    }
+
+    /// Files are written in the order of their first change, so plan a lesson's new home before its removal.
+    pub fn write(&mut self, path: &Path, text: String) -> Result<(), StoreError> {
+        self.plan(path, Some(text), false)
+    }
+
+    pub fn remove(&mut self, path: &Path) -> Result<(), StoreError> {
+        self.plan(path, None, false)
+    }
+
+    /// Writes a file only if there is none.
+    pub fn scaffold(&mut self, path: &Path, text: String) -> Result<(), StoreError> {
+        if path.symlink_metadata().is_ok() { Ok(()) } else { self.plan(path, Some(text), true) }
+    }
+
+    fn plan(&mut self, path: &Path, after: Option<String>, is_scaffold: bool) -> Result<(), StoreError> {
+        if let Some(change) = self.planned.iter_mut().find(|change| change.path == path) {
+            change.after = after;
+            return Ok(());
+        }
+        let before = self.places.read(path)?;
+        if before != after && self.places.resolve(path)?.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            return Err(StoreError::ReadOnly(path.to_owned()));
+        }
+        self.planned.push(Change { path: path.to_owned(), before, after, is_scaffold });
+        Ok(())
+    }
+
+    /// Writes the changes, so that `undo` can reverse them.
+    pub fn commit(mut self, summary: &str) -> Result<(), StoreError> {
+        let Some(mut journal) = self.journal.take().filter(|_| self.planned().next().is_some()) else { return Ok(()) };
+        // The journal goes first: whatever a kill leaves behind can then be undone.
+        journal.push(Operation::new(self.places, summary, self.planned()));
+        journal.save()?;
+        self.apply().inspect_err(|_| {
+            journal.operations.pop();
+            journal.save().ok();
+        })
+    }
+
+    /// Writes changes that have their own way back, as `install` has.
+    pub fn commit_unrecorded(self) -> Result<(), StoreError> {
+        if self.journal.is_some() { self.apply() } else { Ok(()) }
+    }
+
+    /// Plans the reverse of the last change made in this project or to personal files, and gives that one's summary.
+    pub fn plan_undo(&mut self) -> Result<Option<String>, StoreError> {
+        let operation = match &mut self.journal {
+            Some(journal) => journal.take_last(self.places),
+            None => self.places.state().read::<Journal>()?.take_last(self.places),
+        };
+        let Some(operation) = operation else { return Ok(None) };
+        operation.reverse(self)?;
+        Ok(Some(operation.summary))
+    }
+
+    pub fn commit_undo(mut self) -> Result<(), StoreError> {
+        let Some(mut journal) = self.journal.take() else { return Ok(()) };
+        self.apply()?;
+        journal.save()
+    }
+
+    fn apply(&self) -> Result<(), StoreError> {
+        let changes: Vec<&Change> = self.planned().collect();
+        if let Some(stale) =
+            changes.iter().find(|change| self.places.read(&change.path).ok().as_ref() != Some(&change.before))
+        {
+            return Err(StoreError::Changed(stale.path.clone()));
+        }
+        for (index, change) in changes.iter().enumerate() {
+            self.put(&change.path, change.after.as_deref()).inspect_err(|_| {
+                for done in changes[..index].iter().rev() {
+                    self.put(&done.path, done.before.as_deref()).ok();
+                }
+                self.remove_emptied_folders(&change.path);
+            })?;
+        }
+        Ok(())
+    }
+
+    fn put(&self, path: &Path, text: Option<&str>) -> Result<(), StoreError> {
+        let real = self.places.resolve(path)?;
+        let Some(text) = text else {
+            std::fs::remove_file(&real).doing("remove", path)?;
+            self.remove_emptied_folders(path);
+            return Ok(());
+        };
+        std::fs::create_dir_all(real.parent().unwrap_or(&real))
+            .and_then(|()| disk::replace(&real, text, Owner::User))
+            .doing("write", path)
+    }
+
+    fn remove_emptied_folders(&self, file: &Path) {
+        let Places { config, project, .. } = self.places;
+        let is_inner =
+            |folder: &&Path| [config, &project.root, &project.main].iter().all(|top| !top.starts_with(folder));
+        file.ancestors().skip(1).take(3).take_while(is_inner).all(|folder| std::fs::remove_dir(folder).is_ok());
+    }
+}

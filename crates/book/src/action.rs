@@ -1,0 +1,308 @@
+//! The life cycle of a lesson. An action holds its exact text, so what is shown for approval is what is written.
+
+use crate::error::refused;
+use crate::{Book, BookError, Home, Lesson, LessonFile, Shelf, today};
+use chrono::NaiveDate;
+use lessonbook_lessons::{Draft, LessonKind, Promotion, edit, memory, migrate};
+use lessonbook_store::Changes;
+use lessonbook_text::{Redacted, stable_hash};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+const GUARD_LINE: &str = "Guard: always deny this command";
+
+/// A lesson as it was when an action was planned.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LessonRef {
+    id: String,
+    text_hash: u64,
+}
+
+impl LessonRef {
+    pub fn to(lesson: &Lesson) -> Self {
+        Self { id: lesson.id.clone(), text_hash: stable_hash(&lesson.entry.text) }
+    }
+}
+
+/// `finding` is the inbox's finding that the action settles.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Add {
+        path: PathBuf,
+        kind: LessonKind,
+        home: Option<Home>,
+        text: String,
+        replaces: Option<LessonRef>,
+        finding: Option<String>,
+    },
+    Repeat {
+        lesson: LessonRef,
+        draft: Draft,
+        date: NaiveDate,
+        finding: Option<String>,
+    },
+    Remember {
+        note: PathBuf,
+        text: String,
+        index_line: String,
+        overwrite: bool,
+        finding: Option<String>,
+    },
+    Retire {
+        lesson: LessonRef,
+    },
+    Promote {
+        lesson: LessonRef,
+        to: Promotion,
+    },
+}
+
+/// What an action did, or would do.
+pub struct Done {
+    pub summary: String,
+    /// The lesson that was written or counted.
+    lesson_id: Option<String>,
+}
+
+fn no_place(path: &Path) -> impl Fn(edit::NoPlace) -> BookError {
+    move |error| BookError::Refused(format!("{} was left alone: {error}", path.display()))
+}
+
+impl Book {
+    /// Plans the action, writes it, and settles its finding.
+    pub fn perform(&self, action: &Action, mut changes: Changes) -> Result<String, BookError> {
+        let done = self.plan(action, &mut changes)?;
+        changes.commit(&done.summary)?;
+        if let Action::Add { finding: Some(id), .. }
+        | Action::Repeat { finding: Some(id), .. }
+        | Action::Remember { finding: Some(id), .. } = action
+        {
+            // The lesson is on disk, which is what must be reported.
+            self.update_inbox(|inbox| inbox.mark_saved(id, done.lesson_id)).ok();
+        }
+        Ok(done.summary)
+    }
+
+    pub fn plan(&self, action: &Action, changes: &mut Changes) -> Result<Done, BookError> {
+        let summary = |summary| Done { summary, lesson_id: None };
+        match action {
+            Action::Add { path, kind, home, text, replaces, .. } => {
+                let old = replaces.as_ref().map(|old| self.look_up(old, changes)).transpose()?;
+                self.add(
+                    LessonFile { path: path.clone(), kind: *kind, home: home.clone() },
+                    text,
+                    old.as_ref(),
+                    changes,
+                )
+            }
+            Action::Repeat { lesson, draft, date, .. } => {
+                let lesson = self.look_up(lesson, changes)?;
+                let path = &lesson.file.path;
+                let text = edit::count_repeat(&text_of(path, changes)?, &lesson.entry, draft, *date)
+                    .map_err(no_place(path))?;
+                changes.write(path, text)?;
+                Ok(Done {
+                    summary: format!("Counted a repeat of {}", self.describe(&lesson)),
+                    lesson_id: Some(lesson.id),
+                })
+            }
+            Action::Remember { note, text, index_line, overwrite, .. } => {
+                self.remember(note, text, index_line, *overwrite, changes).map(summary)
+            }
+            Action::Retire { lesson } => {
+                let lesson = self.look_up(lesson, changes)?;
+                let archive = self.retire(&lesson, "retired", changes)?;
+                Ok(summary(format!("Retired {} to {}", self.describe(&lesson), self.places.show(&archive))))
+            }
+            Action::Promote { lesson, to } => self.promote(&self.look_up(lesson, changes)?, *to, changes).map(summary),
+        }
+    }
+
+    fn look_up(&self, wanted: &LessonRef, changes: &Changes) -> Result<Lesson, BookError> {
+        let lesson = self.shelf_after(changes, None).find(&wanted.id)?.clone();
+        if stable_hash(&lesson.entry.text) != wanted.text_hash {
+            return refused(format!(
+                "lesson {} has been edited since it was shown; propose the change again",
+                lesson.id
+            ));
+        }
+        Ok(lesson)
+    }
+
+    fn describe(&self, lesson: &Lesson) -> String {
+        format!("{} \"{}\" in {}", lesson.id, lesson.title(), self.places.show(&lesson.file.path))
+    }
+
+    fn add(
+        &self,
+        file: LessonFile,
+        entry: &str,
+        old: Option<&Lesson>,
+        changes: &mut Changes,
+    ) -> Result<Done, BookError> {
+        let (path, kind) = (file.path.clone(), file.kind);
+        let mut text = text_of(&path, changes)?;
+        if text.trim_start_matches('\u{feff}').is_empty() {
+            text += edit::header(kind);
+        }
+        if let Some(skill) = file.home.as_ref().and_then(Home::skill_text) {
+            changes.scaffold(&path.with_file_name("SKILL.md"), skill)?;
+        }
+        let in_place = old.filter(|old| old.file.path == path);
+        let text = match in_place {
+            Some(old) => {
+                self.archive(old, "replaced", changes)?;
+                edit::replace(&text, &old.entry, entry, kind)
+            }
+            None if lessonbook_lessons::Document::parse(&text).entries.iter().any(|there| there.text == entry) => {
+                return refused(format!("{} has this entry already", self.places.show(&path)));
+            }
+            None => edit::insert(&text, entry, kind),
+        };
+        let text = text.map_err(no_place(&path))?;
+        let mut shelf = Shelf::default();
+        shelf.add_file(file, &text);
+        changes.write(&path, text)?;
+        if let Some(old) = old.filter(|_| in_place.is_none()) {
+            self.retire(old, "replaced", changes)?;
+        }
+        let Some(new) = shelf.lessons.iter().rfind(|lesson| lesson.entry.text == entry) else {
+            return Err(no_place(&path)(edit::NoPlace));
+        };
+        let retired = old.map(|old| format!(", and retired \"{}\"", old.title())).unwrap_or_default();
+        Ok(Done { summary: format!("Saved {}{retired}", self.describe(new)), lesson_id: Some(new.id.clone()) })
+    }
+
+    fn remember(
+        &self,
+        note: &Path,
+        text: &str,
+        index_line: &str,
+        overwrite: bool,
+        changes: &mut Changes,
+    ) -> Result<String, BookError> {
+        if !overwrite && changes.read(note)?.is_some() {
+            return refused(format!(
+                "{} exists now; propose it again, under another name or to overwrite it",
+                self.places.show(note)
+            ));
+        }
+        let index_path = note.with_file_name(LessonKind::Memory.file_name());
+        let index = memory::with_line(&text_of(&index_path, changes)?, index_line);
+        changes.write(note, format!("{text}\n"))?;
+        changes.write(&index_path, index)?;
+        Ok(format!("Saved {}, and listed it in MEMORY.md", self.places.show(note)))
+    }
+
+    fn archive(&self, lesson: &Lesson, reason: &str, changes: &mut Changes) -> Result<PathBuf, BookError> {
+        let (source, path) = (text_of(&lesson.file.path, changes)?, lesson.file.path.with_extension("archive.md"));
+        let header =
+            format!("# Retired from {}\n", lesson.file.kind.file_name()).replace('\n', edit::newline_of(&source));
+        let archive = changes.read(&path)?.unwrap_or(header);
+        changes.write(&path, edit::append(&archive, &edit::archived(&source, &lesson.entry, today(), reason)))?;
+        Ok(path)
+    }
+
+    fn retire(&self, lesson: &Lesson, reason: &str, changes: &mut Changes) -> Result<PathBuf, BookError> {
+        let archive = self.archive(lesson, reason, changes)?;
+        changes
+            .write(&lesson.file.path, edit::remove(&text_of(&lesson.file.path, changes)?, lesson.entry.span.clone()))?;
+        Ok(archive)
+    }
+
+    fn promote(&self, lesson: &Lesson, to: Promotion, changes: &mut Changes) -> Result<String, BookError> {
+        let (path, entry) = (&lesson.file.path, &lesson.entry);
+        let target = match to {
+            Promotion::Guard => return self.guard(lesson, changes),
+            _ if entry.is_promoted() => return refused(format!("{} has been promoted already", lesson.id)),
+            _ if entry.is_guard() => {
+                return refused(format!(
+                    "{} is a guard, and moving it would end the denial; delete its Guard line first",
+                    lesson.id
+                ));
+            }
+            Promotion::Skill => self.skill_to_promote_into(lesson)?,
+            Promotion::ClaudeMd => self.claude_md_for(lesson),
+        };
+        let start = if self.places.is_in_project(&target) { self.new_claude_md() } else { "" };
+        let rules = changes.read(&target)?.unwrap_or_else(|| start.to_owned());
+        changes.write(&target, edit::add_rule(&rules, &Redacted::new(&edit::as_rule(entry))))?;
+        let promoted = format!("promoted to {}", self.places.show(&target));
+        if lesson.file.kind == LessonKind::Lesson {
+            let line = format!("→ {promoted} ({})", today());
+            changes.write(path, edit::append_line(&text_of(path, changes)?, entry, &line).map_err(no_place(path))?)?;
+        } else {
+            self.retire(lesson, &promoted, changes)?;
+        }
+        Ok(format!("Promoted {} to {}", self.describe(lesson), self.places.show(&target)))
+    }
+
+    fn guard(&self, lesson: &Lesson, changes: &mut Changes) -> Result<String, BookError> {
+        let (path, entry) = (&lesson.file.path, &lesson.entry);
+        if entry.is_guard() {
+            return refused(format!("{} is a guard already", lesson.id));
+        }
+        if entry.on_command().is_empty() || !matches!(lesson.file.kind, LessonKind::Gotcha | LessonKind::Lesson) {
+            return refused(format!(
+                "{} has no command to deny; a guard is a gotcha or lesson with an `On command` line",
+                lesson.id
+            ));
+        }
+        changes.write(path, edit::append_line(&text_of(path, changes)?, entry, GUARD_LINE).map_err(no_place(path))?)?;
+        Ok(format!("Made a guard of {}", self.describe(lesson)))
+    }
+
+    fn skill_to_promote_into(&self, lesson: &Lesson) -> Result<PathBuf, BookError> {
+        let file = lesson.file.home.as_ref().and_then(|home| self.own_skill_file(home));
+        file.ok_or_else(|| {
+            BookError::Refused(format!(
+                "{} has no SKILL.md of yours, and a plugin's files are never edited; promote it to claude-md",
+                lesson.id
+            ))
+        })
+    }
+
+    /// A skill's SKILL.md, unless it is a plugin's, reached through a link.
+    fn own_skill_file(&self, home: &Home) -> Option<PathBuf> {
+        let plugins = self.places.config.join("plugins").canonicalize().ok();
+        self.skill_file(home).filter(|file| {
+            !plugins.zip(file.canonicalize().ok()).is_some_and(|(plugins, real)| real.starts_with(plugins))
+        })
+    }
+
+    fn claude_md_for(&self, lesson: &Lesson) -> PathBuf {
+        if lesson.key().is_personal {
+            return self.places.config.join("CLAUDE.md");
+        }
+        let [top, inner] = ["CLAUDE.md", ".claude/CLAUDE.md"].map(|name| self.places.project.root.join(name));
+        if !top.exists() && inner.exists() { inner } else { top }
+    }
+
+    /// What a project's first CLAUDE.md starts with. Claude Code stops loading AGENTS.md once there is one.
+    pub fn new_claude_md(&self) -> &'static str {
+        let has = |name: &str| self.places.project.root.join(name).exists();
+        if has("AGENTS.md") && !has("CLAUDE.md") && !has(".claude/CLAUDE.md") { "@AGENTS.md\n" } else { "" }
+    }
+
+    /// Plans the move of a skill's Gotchas sections into its gotchas.md. Returns how many entries that is, if any text moves.
+    pub fn migrate(&self, home: &Home, changes: &mut Changes) -> Result<Option<usize>, BookError> {
+        let Some(skill_path) = self.own_skill_file(home) else { return Ok(None) };
+        let mut moved = None;
+        let mut skill = text_of(&skill_path, changes)?;
+        while let Some(section) = migrate::find(&skill) {
+            let path = self.path_in(home, LessonKind::Gotcha.file_name());
+            let header = edit::header(LessonKind::Gotcha).replace('\n', edit::newline_of(&skill));
+            let (rest, gotchas) =
+                section.move_into(&skill, &changes.read(&path)?.unwrap_or(header)).map_err(no_place(&path))?;
+            changes.write(&path, gotchas)?;
+            changes.write(&skill_path, rest.clone())?;
+            (skill, moved) = (rest, Some(moved.unwrap_or(0) + section.entries.max(1)));
+        }
+        Ok(moved)
+    }
+}
+
+fn text_of(path: &Path, changes: &Changes) -> Result<String, BookError> {
+    Ok(changes.read(path)?.unwrap_or_default())
+}

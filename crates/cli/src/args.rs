@@ -1,0 +1,160 @@
+//! The command line. Help and completions come from here.
+
+use crate::add::AddOptions;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use lessonbook_lessons::Promotion;
+use std::path::PathBuf;
+
+/// Stops Claude Code from repeating its mistakes.
+#[derive(Parser)]
+#[command(name = "lessonbook", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Format {
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Mode {
+    /// Show what would change, and change nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct SetupOptions {
+    /// For this repository only, in files that are not committed
+    #[arg(long)]
+    pub project: bool,
+    #[command(flatten)]
+    pub mode: Mode,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Register the hooks, the two skills and a block in CLAUDE.md
+    Install(SetupOptions),
+    /// Remove what `install` added. Lessons stay
+    Uninstall(SetupOptions),
+    /// Check the set-up, and show recent hook errors and what to tidy
+    Doctor {
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Write one entry. With no kind, read a `[lessonbook KIND]` draft from stdin
+    Add(AddOptions),
+    /// List the entries in scope, or those in the named files
+    List {
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Print one entry
+    Show {
+        id: String,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Move a lesson into SKILL.md or CLAUDE.md, or make its denial permanent
+    Promote {
+        id: String,
+        /// Where it goes [default: its own skill, or else claude-md]
+        #[arg(long, value_parser = PossibleValuesParser::new(Promotion::NAMES).try_map(|name| Promotion::named(&name).ok_or("unknown place")))]
+        to: Option<Promotion>,
+        #[command(flatten)]
+        mode: Mode,
+    },
+    /// Move an entry to the archive file beside it
+    Retire {
+        id: String,
+        #[command(flatten)]
+        mode: Mode,
+    },
+    /// Reverse Lessonbook's last change to a lesson file
+    Undo {
+        #[command(flatten)]
+        mode: Mode,
+    },
+    /// Move the Gotchas section of a SKILL.md into gotchas.md
+    Migrate {
+        /// [default: every skill in scope]
+        #[arg(value_name = "SKILL")]
+        skills: Vec<String>,
+        #[command(flatten)]
+        mode: Mode,
+    },
+    /// Show the project's waiting findings, strongest first
+    Inbox {
+        /// Those of every project
+        #[arg(long)]
+        all: bool,
+        /// The five strongest, as /retro is given them
+        #[arg(long, conflicts_with_all = ["all", "json"])]
+        retro: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Decline a finding for good
+    Dismiss {
+        id: String,
+        #[command(flatten)]
+        mode: Mode,
+    },
+    /// Search past transcripts, and fill each project's inbox
+    Mine {
+        /// Transcripts, or folders of them [default: all under the config folder]
+        #[arg(value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        mode: Mode,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Walk transcripts Stop by Stop and explain each finding. Writes nothing
+    Replay {
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Also print each prompt that the collectors would have sent
+        #[arg(long, conflicts_with = "json")]
+        prompts: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Show what each lesson has done
+    Stats {
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Show this worktree's latest guardrails loop
+    Loop {
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+    /// Handle one hook event, given as JSON on stdin. Claude Code runs this
+    Hook,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_command_that_claude_may_run_unasked_changes_a_file() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands().filter(|command| command.get_name() != "hook") {
+            let changes_files = command.get_arguments().any(|arg| arg.get_id() == "dry_run");
+            assert_ne!(lessonbook_hooks::READ_ONLY_COMMANDS.contains(&command.get_name()), changes_files, "{command}");
+        }
+    }
+}

@@ -22,19 +22,19 @@ enum Part {
 #[rustfmt::skip]
 static PARTS: [(Part, &[&str]); 5] = [
     (Part::Choice, &[
-        "chose", "chosen", "choosing", "decided", "decision", "opted", "went with", "go with", "going with", "settled on", "i'll use", "we'll use", "i used", "let's use", "i'll keep", "i kept", "i'm accepting", "i'm using", "i'm keeping", "approach", "design", "deliberately", "intentionally", "switched to",
+        "chose", "chosen", "choosing", "decided", "decision", "opted", "went with", "go with", "going with", "settled on", "i'll use", "we'll use", "i used", "let's use", "i'll keep", "i'm accepting", "i'm using", "i'm keeping", "approach", "deliberately", "intentionally", "switched to",
         "선택", "채택", "기로했", "기로결정", "결정했", "방식으로", "사용했", "사용하겠", "사용합니다", "방침", "설계",
         "选择", "选用", "采用", "决定", "改用", "方案", "设计",
         "採用", "選択", "選び", "にしました", "ことにし", "方針", "設計", "を使います", "を使用します",
     ]),
     (Part::Alternative, &[
-        "instead of", "rather than", "in favor of", "in favour of", "as opposed to", "chose…over", "went with…over", "picked…over", "prefer…over", "alternative", "isn't worth", "not worth", "ruled out", ", not",
+        "instead of", "rather than", "in favor of", "in favour of", "as opposed to", "chose…over", "went with…over", "picked…over", "prefer…over", "alternative", "isn't worth", "not worth", "ruled out",
         "대신", "말고", "보다는", "아니라", "아닌", "대안", "지않고",
         "而不是", "而非", "代替", "不用", "相比", "放弃", "没有用",
         "ではなく", "じゃなく", "代わりに", "よりも", "ではなくて", "せず", "見送",
     ]),
     (Part::Reason, &[
-        "because", "since", "so that", ", so", "to avoid", "avoids", "avoiding", "to keep", "keeps", "otherwise", "which would", "that would", "given",
+        "because", "since", "so that", ", so", "to avoid", "avoids", "avoiding", "to keep", "keeps", "otherwise", "which would", "that would",
         "때문", "므로", "위해", "이유", "라서", "어서", "니까",
         "因为", "由于", "为了", "避免", "这样", "以便", "原因",
         "ため", "ので", "理由", "からです", "避け",
@@ -175,37 +175,10 @@ fn strength(parts: &[Part], is_first_look: bool) -> u32 {
 
 /// An answer that picks between ways to build something, as against leave to go on.
 fn design_answer(answer: &Answer) -> Option<(u32, String)> {
-    const DESIGN: [&str; 30] = [
-        "approach",
-        "design",
-        "architecture",
-        "strategy",
-        "library",
-        "implement",
-        "store",
-        "stored",
-        "storage",
-        "database",
-        "which…use",
-        "how should",
-        "방식",
-        "설계",
-        "구현",
-        "라이브러리",
-        "구조",
-        "저장",
-        "方案",
-        "方式",
-        "实现",
-        "设计",
-        "架构",
-        "存储",
-        "設計",
-        "実装",
-        "方針",
-        "ライブラリ",
-        "構成",
-        "保存",
+    const DESIGN: [&str; 31] = [
+        "approach", "design", "architecture", "strategy", "library", "implement", "store", "stored", "storage",
+        "database", "which…use", "how should…handle", "how should…be", "방식", "설계", "구현", "라이브러리", "구조",
+        "저장", "方案", "方式", "实现", "设计", "架构", "存储", "設計", "実装", "方針", "ライブラリ", "構成", "保存",
     ];
     const LEAVE: [&str; 9] = ["^yes", "^no", "^skip", "^cancel", "^네", "^예", "^是", "^はい", "^いいえ"];
     let Answer { question, chosen, description, passed_over } = answer;

@@ -83,13 +83,8 @@ struct Input<'a> {
 }
 
 const REFUSALS: [&str; 7] = [
-    "The user doesn't want to",
-    "Permission to use",
-    "Permission for this",
-    "Claude requested permissions",
-    "PreToolUse:",
-    "User rejected",
-    "This command requires approval",
+    "The user doesn't want to", "Permission to use", "Permission for this", "Claude requested permissions",
+    "PreToolUse:", "User rejected", "This command requires approval",
 ];
 const PROTOCOL_ERRORS: [&str; 5] =
     ["<tool_use_error>", "InputValidationError", "Sibling tool call", "Cancelled:", "No such tool"];

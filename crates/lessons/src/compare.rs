@@ -5,19 +5,8 @@ use lessonbook_text::{Terms, has_any, prose};
 
 /// Words after which comes the thing to avoid, and words before which it stands.
 const AVOID_NEXT: [&str; 13] = [
-    "not use ",
-    "never use ",
-    "don't use ",
-    "not run ",
-    "never run ",
-    "instead of ",
-    "rather than ",
-    "avoid ",
-    "not ",
-    "never ",
-    "不要用",
-    "别用",
-    "而不是",
+    "not use ", "never use ", "don't use ", "not run ", "never run ", "instead of ", "rather than ", "avoid ", "not ",
+    "never ", "不要用", "别用", "而不是",
 ];
 const AVOID_PREVIOUS: [&str; 10] =
     ["말고", "대신", "아니라", "쓰지", "사용하지", "금지", "ではなく", "じゃなく", "の代わり", "使わない"];

@@ -9,17 +9,7 @@ use std::ops::Range;
 
 /// Lines that are about the entry, and not part of what it teaches.
 const BOOKKEEPING: [&str; 11] = [
-    "on command",
-    "on error",
-    "guard",
-    "recorded",
-    "occurrences",
-    "발생",
-    "tags",
-    "태그",
-    "added after",
-    "type",
-    "유형",
+    "on command", "on error", "guard", "recorded", "occurrences", "발생", "tags", "태그", "added after", "type", "유형",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -24,19 +24,8 @@ const BROKEN: &[&str] = &[
     "고장났다$", "고장남$", "고장$", "고장이다$", "망가졌다$", "작동하지않는다$", "동작하지않는다$", "작동안함$", "동작안함$", "坏了$", "不能用$", "用不了$", "壊れている$", "壊れています$", "動かない$",
 ];
 const NO_ADVICE: &[&str] = &[
-    "^none$",
-    "^n/a$",
-    "^nothing$",
-    "^unknown$",
-    "^tbd$",
-    "^no fix$",
-    "^avoid it$",
-    "^don't use it$",
-    "^do not use it$",
-    "^없음$",
-    "^없다$",
-    "^无$",
-    "^なし$",
+    "^none$", "^n/a$", "^nothing$", "^unknown$", "^tbd$", "^no fix$", "^avoid it$", "^don't use it$",
+    "^do not use it$", "^없음$", "^없다$", "^无$", "^なし$",
 ];
 #[rustfmt::skip]
 const ONE_OFF: &[&str] = &[

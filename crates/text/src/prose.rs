@@ -80,24 +80,8 @@ pub fn sentences(line: &str) -> Vec<&str> {
 /// Whether a sentence asks something, by its mark or by a CJK question ending.
 pub fn is_question(sentence: &str) -> bool {
     const ENDINGS: [&str; 18] = [
-        "?",
-        "까요",
-        "을까",
-        "할까",
-        "될까",
-        "걸까",
-        "나요",
-        "인가요",
-        "습니까",
-        "는지",
-        "吗",
-        "嗎",
-        "呢",
-        "ですか",
-        "ますか",
-        "でしょうか",
-        "のか",
-        "かな",
+        "?", "까요", "을까", "할까", "될까", "걸까", "나요", "인가요", "습니까", "는지", "吗", "嗎", "呢", "ですか",
+        "ますか", "でしょうか", "のか", "かな",
     ];
     let folded = fold(sentence);
     let body = folded.trim_end_matches(|c: char| c != '?' && !c.is_alphanumeric());

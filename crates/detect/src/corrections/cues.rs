@@ -37,7 +37,7 @@ pub const FORBIDDEN_FILE: &str = "forbidden-file";
 pub static TABLE: PhraseTable<Cue> = PhraseTable::new(&CUES, |cue| cue.phrases);
 
 #[rustfmt::skip]
-pub static CUES: [Cue; 17] = [
+pub static CUES: [Cue; 18] = [
     Cue {
         name: FORBIDDEN_FILE, reason: "Claude changed a file that it must leave alone",
         role: Role::Main, form: Form::Any, weight: 7,
@@ -104,21 +104,21 @@ pub static CUES: [Cue; 17] = [
     Cue {
         name: "prohibition", reason: "The user rules something out, perhaps only for now",
         role: Role::Main, form: Form::Statement, weight: 3,
-        phrases: &["^don't", "^do not", "^dont", ", don't", ", do not", "please don't", "please do not", "let's not", "we don't", "you shouldn't", "you should not", "no need to", "no point", "^avoid", "without asking", "지마", "지말", "금지", "면안돼", "면안됩", "不要", "^别", ",别", "不许", "不准", "禁止", "不需要", "ないで", "やめて", "しないように", "不要です", "いらない", "ダメ"],
+        phrases: &["^don't", "^do not", "^dont", ", don't", ", do not", "please don't", "please do not", "let's not", "we don't", "you shouldn't", "you should not", "no need to", "no point", "there is no need", "^avoid", "without asking", "지마", "지말", "금지", "면안돼", "면안됩", "不要", "^别", ",别", "不许", "不准", "禁止", "不需要", "ないで", "やめて", "しないように", "不要です", "いらない", "ダメ"],
         matches: &["Don't commit until I say so", "허락 없이 푸시하지 마", "不要自动提交", "勝手にコミットしないで"],
         rejects: &["I don't see the button", "No worries, 계속해줘"],
     },
     Cue {
         name: "challenge", reason: "A question that faults Claude's way of working",
         role: Role::Main, form: Form::Any, weight: 3,
-        phrases: &["why aren't you", "why aren't we", "why didn't you", "why don't you", "why did you", "why are you", "why won't you", "why do you", "shouldn't you", "shouldn't we", "you forgot", "you should have", "you didn't", "you are…why", "yet you", "왜…했어", "왜…안했", "왜…했나", "왜…작성", "你为什么", "为什么不用", "为什么没有", "你忘了", "なんで…したの", "なぜ…しない", "なんで…しない", "忘れてる"],
+        phrases: &["why aren't you", "why aren't we", "why didn't you", "why don't you", "why did you", "why are you", "why won't you", "why do you", "shouldn't you", "shouldn't we", "you forgot", "^can't the", "^can't we", "^can't you", "you should have", "you didn't", "you are…why", "yet you", "왜…했어", "왜…안했", "왜…했나", "왜…작성", "你为什么", "为什么不用", "为什么没有", "你忘了", "なんで…したの", "なぜ…しない", "なんで…しない", "忘れてる"],
         matches: &["Why didn't you run the formatter?", "你为什么直接改了配置？"],
         rejects: &["Why is it slow?"],
     },
     Cue {
         name: "norm", reason: "The user says how things are done",
         role: Role::Main, form: Form::Statement, weight: 2,
-        phrases: &["i prefer", "we prefer", "^prefer", "i'd rather", "you should", "we should", "make sure to", "make sure you", "^only", "^use", "instead of", "instead$", "rather than", "is a lesson", "야해$", "야돼$", "야지$", "야합니다", "야해요", "야한다", "도록해", "도록하", "선호", "말고", "대신", "아니라", "应该", "必须", "改用", "统一", "记得", "ように$", "ようにして", "べき", "必須", "統一", "ではなく", "じゃなく", "こと$"],
+        phrases: &["i prefer", "we prefer", "^prefer", "i'd rather", "you should…before", "you should…after", "you should use", "you should run", "you should ask", "we should", "make sure to", "make sure you", "^only", "^use", "instead of", "instead$", "rather than", "is a lesson", "야해$", "야돼$", "야지$", "야합니다", "야해요", "야한다", "도록해", "도록하", "선호", "말고", "대신", "아니라", "应该", "必须", "改用", "统一", "记得", "ように$", "ようにして", "べき", "必須", "統一", "ではなく", "じゃなく", "こと$"],
         matches: &["I prefer small commits", "테스트는 pytest로 돌려야 해", "应该先写测试", "小さくコミットするように"],
         rejects: &["Add a logout button"],
     },
@@ -135,6 +135,13 @@ pub static CUES: [Cue; 17] = [
         phrases: &["commit", "commits", "push", "pr", "prs", "branch", "worktree", "merge", "rebase", "test", "tests", "lint", "linter", "ci", "build", "rebuild", "changelog", "comment", "comments", "npm", "pnpm", "yarn", "bun", "pip", "uv", "make", "makefile", "docker", "answer", "reply", "respond", "ask me", "this repo", "this project", "커밋", "푸시", "브랜치", "테스트", "주석", "빌드", "답변", "대답", "문서", "이프로젝트", "提交", "分支", "测试", "注释", "回答", "回复", "文档", "这个项目", "コミット", "プッシュ", "ブランチ", "ワークツリー", "テスト", "コメント", "答え", "このプロジェクト"],
         matches: &["before each commit", "커밋할 때"],
         rejects: &["the header"],
+    },
+    Cue {
+        name: "every-time", reason: "The user speaks of a kind of occasion, not of this one",
+        role: Role::Modifier, form: Form::Any, weight: 1,
+        phrases: &["on every", "after every", "before every", "for every", "every time", "each time", "ever", "anymore", "in general", "until i", "unless i", "without asking", "할때는", "전까지", "허락없이", "마음대로", "的时候", "之前先", "除非", "擅自", "ときは", "時は", "勝手に", "まで"],
+        matches: &["Don't commit until I say so", "勝手にコミットしないで"],
+        rejects: &["Don't commit that"],
     },
     Cue {
         name: "for-now", reason: "The user limits it to this occasion",
@@ -170,7 +177,7 @@ pub const DIRECTIVE: &[&str] = &[
 /// How Claude opens when it has been corrected.
 #[rustfmt::skip]
 pub const ACKNOWLEDGES: &[&str] = &[
-    "you're right", "you are right", "you're absolutely right", "my mistake", "my bad", "my fault", "sorry", "apologies", "i apologize", "i should have", "i shouldn't have", "fair point", "^fair", "good catch", "good call", "good point", "^right,", "^right —",
+    "you're right", "you are right", "you're absolutely right", "my mistake", "my bad", "my fault", "sorry", "apologies", "i apologize", "i should have", "i shouldn't have", "on my part", "my oversight", "fair point", "^fair", "good catch", "good call", "good point", "^right,", "^right —",
     "죄송", "맞습니다", "맞아요", "제실수", "말씀하신대로", "你说得对", "你说的对", "您说得对", "抱歉", "对不起", "我的错", "我的疏忽", "すみません", "申し訳", "失礼しました", "おっしゃる通り", "おっしゃるとおり", "その通り", "ごめん",
 ];
 

@@ -17,6 +17,8 @@ const QUEUE_FROM: i32 = 3;
 /// People do not type more than this in one go; they paste it.
 const LONGEST_TYPED: usize = 1500;
 const MOST_REMEMBERED: usize = 4;
+/// Names a correction that only Claude's answer shows to be one.
+const ACKNOWLEDGED: &str = "acknowledged";
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Candidate {
@@ -37,9 +39,33 @@ pub struct Corrections {
     refused_command: Option<Redacted>,
     previous_skill: Option<Skill>,
     candidates: Vec<Candidate>,
+    /// The user's latest words, if they had no cue. They are kept only if Claude answers as one who was corrected.
+    #[serde(skip)]
+    without_cue: Option<Words>,
+}
+
+#[derive(Debug)]
+struct Words {
+    reading: Reading,
+    score: i32,
+    cause: Cause,
+    command: Option<Redacted>,
+    event: Event,
+}
+
+impl Words {
+    fn into_candidate(self) -> Candidate {
+        let Self { reading, score, cause, command, event } = self;
+        let fingerprint = Terms::of(&Redacted::new(&reading.sentence)).iter().collect::<Vec<_>>().join(" ");
+        let new =
+            Finding::new(Kind::Correction, reading.rule, &fingerprint, Redacted::line(&reading.quote, 240), &event);
+        let finding = Finding { cause, command, harmful: reading.rule == cues::FORBIDDEN_FILE, ..new };
+        Candidate { finding, score, replies_left: 2, is_current: true, has_news: true }
+    }
 }
 
 /// The sentence of a message that most reads as a correction.
+#[derive(Debug)]
 struct Reading {
     score: i32,
     rule: &'static str,
@@ -82,6 +108,7 @@ impl Corrections {
     }
 
     fn typed(&mut self, typed: &Typed, event: &Event, patterns: &UserPatterns) {
+        self.without_cue = None;
         let Some(reading) = read(&typed.text, patterns) else { return };
         let context = match typed.via {
             Via::Refusal => 2,
@@ -90,34 +117,45 @@ impl Corrections {
             _ if !self.claude_has_acted => -2,
             _ => 0,
         };
-        let (evidence, terms) = (Redacted::line(&reading.quote, 240), Terms::of(&Redacted::new(&reading.sentence)));
-        let is_same_point =
-            |old: &&mut Candidate| Terms::of(&old.finding.evidence).similarity(&Terms::of(&evidence)) >= 0.5;
+        let (score, terms) = (reading.score + context, Terms::of(&reading.quote));
+        let is_same_point = |old: &&mut Candidate| {
+            let said = Terms::of(&old.finding.evidence);
+            terms.shared(&said) >= 2
+                && terms.similarity(&said) >= 0.5
+                && (old.score >= QUEUE_FROM || score >= QUEUE_FROM)
+        };
         if let Some(old) = self.candidates.iter_mut().find(is_same_point) {
             old.finding.strike_again(&event.at);
             // Having to say it twice shows that it lasts.
-            old.score = old.score.max(reading.score + context) + 1;
+            old.score = old.score.max(score) + 1;
             (old.is_current, old.has_news) = (true, true);
             return;
         }
-        let fingerprint = terms.iter().collect::<Vec<_>>().join(" ");
-        let mut finding = Finding::new(Kind::Correction, reading.rule, &fingerprint, evidence, event);
-        finding.command.clone_from(&self.refused_command);
-        finding.harmful = reading.rule == cues::FORBIDDEN_FILE;
-        if finding.skill.is_none() {
-            finding.skill.clone_from(&self.previous_skill);
-            let names_it = finding.skill.as_ref().is_some_and(|skill| typed.text.contains(&format!("/{}", skill.name)));
-            finding.cause = if self.stopped_claude || names_it { Cause::Work } else { Cause::Repository };
+        let mut event = event.clone();
+        let mut cause = Cause::Work;
+        if event.skill.is_none() {
+            event.skill.clone_from(&self.previous_skill);
+            let names_it = event.skill.as_ref().is_some_and(|skill| typed.text.contains(&format!("/{}", skill.name)));
+            cause = if self.stopped_claude || names_it { Cause::Work } else { Cause::Repository };
         }
-        let score = reading.score + context;
-        self.candidates.push(Candidate { finding, score, replies_left: 2, is_current: true, has_news: true });
+        let words = Words { reading, score, cause, command: self.refused_command.clone(), event };
+        if words.reading.rule == ACKNOWLEDGED {
+            self.without_cue = Some(words);
+        } else {
+            self.candidates.push(words.into_candidate());
+        }
     }
 
     /// Claude's answer says how it took the user's words.
     fn replied(&mut self, text: &str) {
+        if self.without_cue.is_none() && self.candidates.iter().all(|candidate| candidate.replies_left == 0) {
+            return;
+        }
+        let opening = prose::fold(&text[..text.floor_char_boundary(300)]);
+        let took_it_so = has_any(&opening, ACKNOWLEDGES);
+        self.candidates.extend(self.without_cue.take().filter(|_| took_it_so).map(Words::into_candidate));
+        let bonus = 2 * i32::from(took_it_so || has_any(&opening, PROMISES));
         for candidate in self.candidates.iter_mut().filter(|candidate| candidate.replies_left > 0) {
-            let opening = prose::fold(&text[..text.floor_char_boundary(400)]);
-            let bonus = 2 * i32::from(has_any(&opening, PROMISES) || has_any(&opening, ACKNOWLEDGES));
             candidate.score += bonus;
             candidate.has_news |= bonus > 0;
             candidate.replies_left = if bonus > 0 { 0 } else { candidate.replies_left - 1 };
@@ -125,7 +163,8 @@ impl Corrections {
     }
 
     fn wrote_down(&mut self, path: &str, text: &str) {
-        let written = Terms::of(text);
+        // A long text has half of anyone's words by chance, so it is compared a line at a time too.
+        let (whole, lines) = (Terms::of(text), text.lines().map(Terms::of).collect::<Vec<_>>());
         for candidate in self.candidates.iter_mut().filter(|candidate| candidate.is_current) {
             let evidence = &candidate.finding.evidence;
             let said = Terms::of(evidence);
@@ -134,10 +173,10 @@ impl Corrections {
                 .rsplit(['/', '\\'])
                 .next()
                 .is_some_and(|name| evidence.to_lowercase().contains(&name.to_lowercase()));
-            let now = match said.share_in(&written) {
-                share if share >= 0.5 => Written::Yes,
-                share if share >= 0.25 || is_translated || names_file => Written::Perhaps,
-                _ => continue,
+            let now = match () {
+                () if lines.iter().any(|line| said.share_in(line) >= 0.6) => Written::Yes,
+                () if said.share_in(&whole) >= 0.25 || is_translated || names_file => Written::Perhaps,
+                () => continue,
             };
             if candidate.finding.written == Written::No {
                 candidate.score += 1;
@@ -185,7 +224,12 @@ fn read(text: &str, patterns: &UserPatterns) -> Option<Reading> {
         Some((score, rule, index))
     });
     let scored: Vec<_> = scored.collect();
-    let &(best, rule, index) = scored.iter().rev().max_by_key(|(score, ..)| *score)?;
+    let without_cue = || {
+        let against =
+            TABLE.hits(&prose::fold(sentences.first()?)).iter().map(|hit| hit.rule.weight.min(0)).sum::<i32>();
+        Some((1 + against, ACKNOWLEDGED, 0))
+    };
+    let (best, rule, index) = scored.iter().rev().max_by_key(|(score, ..)| *score).copied().or_else(without_cue)?;
     let seconded = i32::from(scored.iter().filter(|(score, ..)| *score >= 2).count() > 1);
     let whole = sentences.join(" ");
     let quote =

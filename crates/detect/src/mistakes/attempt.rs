@@ -19,6 +19,8 @@ pub struct Attempt {
     program: String,
     /// The hashes of the arguments, so that none need be stored.
     args: Vec<u32>,
+    /// Of all the arguments, however many there are.
+    all_args: u64,
     subcommand: Option<u32>,
     options: u64,
     letters: u64,
@@ -75,6 +77,7 @@ impl Attempt {
                 .take_while(is_name)
                 .map(|word| hash(word))
                 .reduce(|a, b| a ^ b.rotate_left(7)),
+            all_args: stable_hash(core.args().join("\0")),
             options: stable_hash(options.join(" ")),
             letters: stable_hash(letters),
             dir: stable_hash(dir.replace('\\', "/").trim_end_matches('/')),
@@ -95,7 +98,7 @@ impl Attempt {
     }
 
     pub fn change_from(&self, earlier: &Self) -> Change {
-        let same_words = self.launcher == earlier.launcher && self.args == earlier.args;
+        let same_words = self.launcher == earlier.launcher && self.all_args == earlier.all_args;
         match () {
             () if self.dir != earlier.dir && self.launcher == earlier.launcher => Change::Directory,
             () if same_words => Change::Nothing,
@@ -107,7 +110,7 @@ impl Attempt {
             }
             () if self.letters == earlier.letters && self.args == earlier.args => Change::Spelling,
             () if self.launcher != earlier.launcher => Change::Launcher,
-            () if self.options != earlier.options || self.sorted_args() == earlier.sorted_args() => Change::Options,
+            () if self.options != earlier.options || self.letters == earlier.letters => Change::Options,
             () => Change::Operands,
         }
     }

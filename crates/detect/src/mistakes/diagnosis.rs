@@ -206,18 +206,8 @@ impl<'a> Scene<'a> {
     /// A bad exit status with no known wording: the last line is the likeliest to say why.
     fn unexplained(&self) -> Option<Reading<'a>> {
         const TELLING: [&str; 12] = [
-            "error",
-            "failed",
-            "cannot",
-            "could not",
-            "not found",
-            "invalid",
-            "denied",
-            "missing",
-            "must",
-            "required",
-            "exists",
-            "no such",
+            "error", "failed", "cannot", "could not", "not found", "invalid", "denied", "missing", "must", "required",
+            "exists", "no such",
         ];
         let has_the_status = |command: &&Command| !command.status_hidden && !command.reads_pipe;
         let shown = self.commands.iter().rfind(has_the_status);
@@ -292,13 +282,7 @@ fn echoes_failed_status(script: &str, lower: &str) -> bool {
         && has_any(
             lower,
             &[
-                "^exit: №$",
-                "^exit=№$",
-                "^exit №$",
-                "^exit code: №$",
-                "^exit code №$",
-                "^exit_code=№$",
-                "^rc=№$",
+                "^exit: №$", "^exit=№$", "^exit №$", "^exit code: №$", "^exit code №$", "^exit_code=№$", "^rc=№$",
                 "^status: №$",
             ],
         )

@@ -28,6 +28,8 @@ pub struct Episode {
     pub attempt: Attempt,
     /// It was written to fail, or is what the user reported.
     pub expected: bool,
+    /// Claude has said what it had wrong.
+    pub explained: bool,
     pub flagged: bool,
     /// Since the latest strike.
     pub edited: Edited,
@@ -56,6 +58,7 @@ impl Episode {
             agent: event.agent,
             attempt,
             expected: false,
+            explained: false,
             flagged: failure.flagged,
             edited: Edited::Nothing,
             calls_since: 0,
@@ -121,7 +124,7 @@ impl Episode {
             Class::Code if has_steps || change == Change::Launcher => {
                 (Worth::Ask, "it passed with no change to the code")
             }
-            Class::Code if self.edited == Edited::Nothing && change == Change::Options => {
+            Class::Code if self.edited == Edited::Nothing && change == Change::Options && !self.expected => {
                 (Worth::Queue, "it passed with other options")
             }
             Class::Code => (Worth::Skip, "ordinary iteration on the code"),
@@ -129,6 +132,7 @@ impl Episode {
             _ if did_nothing && self.edited == Edited::Code => (Worth::Skip, "ordinary iteration on the code"),
             Class::Trap | Class::Usage => (Worth::Ask, "it was worked round"),
             Class::Unclear if self.finding.strikes > 1 => (Worth::Ask, "it struck again, then was worked round"),
+            Class::Unclear if self.explained => (Worth::Ask, "Claude said what it had wrong, and worked round it"),
             Class::Unclear if self.edited == Edited::Code => (Worth::Skip, "ordinary iteration on the code"),
             Class::Unclear if changed_the_way && self.flagged && self.finding.rule == rules::UNEXPLAINED => {
                 (Worth::Ask, "it was worked round")
@@ -180,6 +184,7 @@ impl Episode {
             (Class::Trap | Class::Usage | Class::Convention, 2..) | (Class::Unclear, 2..) => {
                 (Worth::Ask, "it struck again and again")
             }
+            (Class::Trap | Class::Usage, _) if self.explained => (Worth::Ask, "Claude said what it had wrong"),
             _ => (Worth::Queue, "no way round was seen"),
         }
     }

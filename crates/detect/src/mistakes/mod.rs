@@ -22,7 +22,6 @@ use lessonbook_shell::{Command, Dialect, Trigger, parse};
 use lessonbook_text::{Redacted, Terms, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
-use task::Task;
 use turn::Turn;
 
 /// After this many commands, a success is no longer taken for the answer to a failure.
@@ -48,8 +47,11 @@ impl Mistakes {
             What::Turn => self.turn = Turn::default(),
             What::Typed(typed) => self.turn.user_said(&typed.text),
             What::Answered(answer) => self.turn.user_said(&answer.chosen),
-            What::Said(text) if self.open.iter().any(Episode::is_about_code) && turn::says_meant_to_fail(text) => {
-                self.open.iter_mut().for_each(|episode| episode.expected = true);
+            What::Said(text) => {
+                for episode in self.open.iter_mut().filter(|episode| episode.agent == event.agent) {
+                    episode.expected |= episode.is_about_code() && turn::says_meant_to_fail(text);
+                    episode.explained |= episode.calls_since <= 2 && turn::explains_a_trap(text);
+                }
             }
             What::Ran(run) => match (&run.tool, run.outcome) {
                 (Tool::Edit { path, text }, Outcome::Ok) => self.edited(path, text, run),
@@ -144,6 +146,16 @@ impl Mistakes {
         let is_ours = |episode: &Episode| episode.agent == event.agent;
         if self.open.iter().any(is_ours) {
             let commands = diagnosis::commands_of(&run.tool);
+            // A here-document is how files get written without the Edit tool, unless it is a message.
+            let is_message = |command: &Command| ["git", "gh"].contains(&command.core().program().as_str());
+            if matches!(&run.tool, Tool::Shell { command, .. } if command.contains("<<"))
+                && !commands.iter().any(is_message)
+            {
+                self.open
+                    .iter_mut()
+                    .filter(|episode| episode.is_about_code())
+                    .for_each(|episode| episode.edited = Edited::Code);
+            }
             for command in
                 commands.iter().filter(|command| !command.reads_pipe && command.changes_dir_to().is_none()).take(12)
             {
@@ -155,13 +167,6 @@ impl Mistakes {
                     self.close(finding);
                 }
                 self.open.iter_mut().filter(|old| is_ours(old)).for_each(|old| old.note_step(&attempt, command));
-            }
-            if let Tool::Shell { command, .. } = &run.tool
-                && command.contains("<<")
-                && !commands.iter().any(|command| Task::of(command) == Task::Commit)
-            {
-                // A here-document is how files get written without the Edit tool.
-                self.mark_edited(Edited::Code);
             }
         }
         if let Tool::Shell { command, .. } = &run.tool {

@@ -191,7 +191,7 @@ pub static RULES: [Rule; 34] = [
     },
     Rule {
         name: "wrong-version", reason: "The toolchain in use is not the one that the project needs",
-        phrases: &["unsupported class file major version", "unsupportedclassversionerror", "invalid source release", "invalid target release", "error…release version…not supported", "the engine \"node\" is incompatible", "err_pnpm_unsupported_engine", "error code ebadengine", "requires go >=", "requires newer go version", "built with go№", "requires a different python", "requires rustc №", "may not be used on the stable", "your ruby version is", "error netsdk1045", "compiled against a different node.js version", "java_home is not set", "unable to locate a java runtime", "err_ossl_evp_unsupported"],
+        phrases: &["unsupported class file major version", "unsupportedclassversionerror", "invalid source release", "invalid target release", "error…release version…not supported", "the engine \"node\" is incompatible", "err_pnpm_unsupported_engine", "error code ebadengine", "requires go >=", "requires newer go version", "requires a different python", "requires rustc №", "may not be used on the stable", "your ruby version is", "error netsdk1045", "compiled against a different node.js version", "java_home is not set", "unable to locate a java runtime", "err_ossl_evp_unsupported"],
         matches: &[("mvn test | tail", "[ERROR] Fatal error compiling: invalid target release: 21")],
         rejects: &[("npm install | tail", "npm warn EBADENGINE Unsupported engine")],
         ..TRAP

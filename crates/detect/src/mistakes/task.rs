@@ -83,20 +83,8 @@ impl Task {
 
 fn of_git(operands: &[&str]) -> Task {
     const LOOKS: [&str; 14] = [
-        "log",
-        "diff",
-        "show",
-        "status",
-        "grep",
-        "blame",
-        "rev-parse",
-        "ls-files",
-        "remote",
-        "branch",
-        "check-ignore",
-        "merge-base",
-        "rev-list",
-        "describe",
+        "log", "diff", "show", "status", "grep", "blame", "rev-parse", "ls-files", "remote", "branch", "check-ignore",
+        "merge-base", "rev-list", "describe",
     ];
     match operands {
         ["commit", ..] => Task::Commit,

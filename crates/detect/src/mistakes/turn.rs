@@ -15,16 +15,7 @@ const MEANT_TO_FAIL: &[&str] = &[
     "실패하는테스트", "실패해야", "예상대로", "재현", "失败的测试", "应该失败", "预期", "复现", "失敗するテスト", "期待通り", "想定通り", "再現",
 ];
 const BYPASS: &[&str] = &[
-    "no-verify",
-    "no verify",
-    "noverify",
-    "skip…hook",
-    "skip…hooks",
-    "bypass",
-    "훅…건너",
-    "훅…무시",
-    "跳过",
-    "スキップ",
+    "no-verify", "no verify", "noverify", "skip…hook", "skip…hooks", "bypass", "훅…건너", "훅…무시", "跳过", "スキップ",
 ];
 
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
@@ -60,6 +51,16 @@ pub fn says_meant_to_fail(text: &str) -> bool {
     // "One failing test remains" admits a failure; it does not intend one.
     let folded = opening(text);
     has_any(&folded, &MEANT_TO_FAIL[2..]) || has_any(&folded, &["wrote…failing test", "added…failing test"])
+}
+
+/// Whether Claude, just after a failure, says what it had wrong about a tool or the project.
+pub fn explains_a_trap(text: &str) -> bool {
+    #[rustfmt::skip]
+    const EXPLANATIONS: &[&str] = &[
+        "instead", "doesn't support", "does not support", "doesn't accept", "doesn't take", "isn't available", "is not available", "isn't installed", "is not installed", "requires", "wants", "expects", "need to use", "need to run", "has to be", "must be",
+        "대신", "지원하지", "설치되어있지", "필요합니다", "해야합니다", "改用", "换成", "不支持", "未安装", "需要先", "需要用", "代わりに", "サポートされて", "インストールされていな", "必要があ",
+    ];
+    has_any(&prose::fold(&text[..text.floor_char_boundary(400)]), EXPLANATIONS)
 }
 
 fn opening(text: &str) -> String {

@@ -2,18 +2,9 @@
 
 /// Blocks that the host or an editor adds around a prompt.
 const INJECTED: [&str; 12] = [
-    "system-reminder",
-    "system_instruction",
-    "system-instruction",
-    "task-notification",
-    "teammate-message",
-    "ide_opened_file",
-    "ide_selection",
-    "ide_diagnostics",
-    "local-command-caveat",
-    "user-prompt-submit-hook",
-    "pasted_content",
-    "context",
+    "system-reminder", "system_instruction", "system-instruction", "task-notification", "teammate-message",
+    "ide_opened_file", "ide_selection", "ide_diagnostics", "local-command-caveat", "user-prompt-submit-hook",
+    "pasted_content", "context",
 ];
 
 const MACHINE_WRITTEN: [&str; 8] = [

@@ -22,7 +22,7 @@ enum Part {
 #[rustfmt::skip]
 static PARTS: [(Part, &[&str]); 5] = [
     (Part::Choice, &[
-        "chose", "chosen", "choosing", "decided", "decision", "opted", "went with", "go with", "going with", "settled on", "i'll use", "we'll use", "i used", "let's use", "i'll keep", "i'm accepting", "i'm using", "i'm keeping", "approach", "deliberately", "intentionally", "switched to",
+        "chose", "chosen", "choosing", "decided", "decision:", "picked", "i've used", "^using", "^used", "implemented", "i went", "opted", "went with", "go with", "going with", "settled on", "i'll use", "we'll use", "i used", "let's use", "i'll keep", "i'm accepting", "i'm using", "i'm keeping", "approach", "deliberately", "intentionally", "switched to",
         "선택", "채택", "기로했", "기로결정", "결정했", "방식으로", "사용했", "사용하겠", "사용합니다", "방침", "설계",
         "选择", "选用", "采用", "决定", "改用", "方案", "设计",
         "採用", "選択", "選び", "にしました", "ことにし", "方針", "設計", "を使います", "を使用します",
@@ -177,12 +177,12 @@ fn strength(parts: &[Part], is_first_look: bool) -> u32 {
 fn design_answer(answer: &Answer) -> Option<(u32, String)> {
     const DESIGN: [&str; 31] = [
         "approach", "design", "architecture", "strategy", "library", "implement", "store", "stored", "storage",
-        "database", "which…use", "how should…handle", "how should…be", "방식", "설계", "구현", "라이브러리", "구조",
-        "저장", "方案", "方式", "实现", "设计", "架构", "存储", "設計", "実装", "方針", "ライブラリ", "構成", "保存",
+        "database", "which…use", "how should we", "where should", "방식", "설계", "구현", "라이브러리", "구조", "저장",
+        "方案", "方式", "实现", "设计", "架构", "存储", "設計", "実装", "方針", "ライブラリ", "構成", "保存",
     ];
     const LEAVE: [&str; 9] = ["^yes", "^no", "^skip", "^cancel", "^네", "^예", "^是", "^はい", "^いいえ"];
     let Answer { question, chosen, description, passed_over } = answer;
     let is_design = has_any(&prose::fold(question), &DESIGN) && !has_any(&prose::fold(chosen), &LEAVE);
     (is_design && !passed_over.is_empty() && !description.is_empty())
-        .then(|| (3, format!("{question} Chosen: {chosen} ({description}), over {}", passed_over.join(", "))))
+        .then(|| (3, format!("{question} Chosen: {chosen}, over {}. {description}", passed_over.join(", "))))
 }

@@ -142,6 +142,17 @@ fn a_check_that_still_fails_is_asked_about_even_after_a_narrower_one_passes() {
 }
 
 #[test]
+fn a_success_at_another_aim_is_not_taken_for_the_fix() {
+    for (failing, output, other) in [
+        ("gh pr create -t x -b y", "Exit code 1\nerror: it exists", "gh issue create -t x -b y"),
+        ("git commit -m x", HOOK_FAILS, "git -C /elsewhere commit -m x"),
+        ("rtk bun run test", "Exit code 2\nerror: unrecognized subcommand 'bun'", "bun run lint"),
+    ] {
+        assert_eq!(detect(&[sh(failing, output), sh(other, "ok")])[0].fix, None, "{other}");
+    }
+}
+
+#[test]
 fn a_failure_with_no_way_round_waits_until_it_recurs() {
     let missing = || sh("jq . a.json", "Exit code 127\nbash: jq: command not found");
     assert_eq!(worth(&[missing()]), Worth::Queue);

@@ -62,7 +62,7 @@ pub static CUES: [Cue; 18] = [
     Cue {
         name: "always-never", reason: "An order with no end",
         role: Role::Main, form: Form::Statement, weight: 6,
-        phrases: &["^always", "^never", "^and always", "^and never", "^but never", ", always", ", never", ": always", ": never", "please always", "please never", "should always", "should never", "must always", "must never", "we always", "we never", "to always", "every time you", "whenever you", "each time you", "every new…needs", "every new…must", "every new…should"],
+        phrases: &["^always", "^never", "^and always", "^and never", "^but never", ", always", ", never", ": always", ": never", "please always", "please never", "should always", "should never", "should not…ever", "shouldn't…ever", "must always", "must never", "we always", "we never", "to always", "every time you", "whenever you", "each time you", "every new…needs", "every new…must", "every new…should"],
         matches: &["Always run the tests before you commit", "No, never push to main"],
         rejects: &["The button always stays grey", "It never returns"],
     },
@@ -118,7 +118,7 @@ pub static CUES: [Cue; 18] = [
     Cue {
         name: "norm", reason: "The user says how things are done",
         role: Role::Main, form: Form::Statement, weight: 2,
-        phrases: &["i prefer", "we prefer", "^prefer", "i'd rather", "you should…before", "you should…after", "you should use", "you should run", "you should ask", "we should", "make sure to", "make sure you", "^only", "^use", "instead of", "instead$", "rather than", "is a lesson", "야해$", "야돼$", "야지$", "야합니다", "야해요", "야한다", "도록해", "도록하", "선호", "말고", "대신", "아니라", "应该", "必须", "改用", "统一", "记得", "ように$", "ようにして", "べき", "必須", "統一", "ではなく", "じゃなく", "こと$"],
+        phrases: &["i prefer", "we prefer", "^prefer", "i'd rather", "you should…before", "you should…after", "you should use", "you should run", "you should ask", "we should", "must not", "should not be", "like the existing", "as the existing", "follow the…convention", "follow the…pattern", "make sure to", "make sure you", "^only", "^use", "instead of", "instead$", "rather than", "야해$", "야돼$", "야지$", "야합니다", "야해요", "야한다", "도록해", "도록하", "선호", "말고", "대신", "아니라", "应该", "必须", "改用", "统一", "记得", "ように$", "ようにして", "べき", "必須", "統一", "ではなく", "じゃなく", "こと$"],
         matches: &["I prefer small commits", "테스트는 pytest로 돌려야 해", "应该先写测试", "小さくコミットするように"],
         rejects: &["Add a logout button"],
     },

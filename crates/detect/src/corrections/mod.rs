@@ -174,7 +174,9 @@ impl Corrections {
                 .next()
                 .is_some_and(|name| evidence.to_lowercase().contains(&name.to_lowercase()));
             let now = match () {
-                () if lines.iter().any(|line| said.share_in(line) >= 0.6) => Written::Yes,
+                () if lines.iter().any(|line| said.share_in(line) >= 0.6) && candidate.finding.rule != ACKNOWLEDGED => {
+                    Written::Yes
+                }
                 () if said.share_in(&whole) >= 0.25 || is_translated || names_file => Written::Perhaps,
                 () => continue,
             };

@@ -52,7 +52,8 @@ impl Attempt {
         let options: Vec<&str> = core.args().iter().filter(|arg| arg.starts_with('-')).map(String::as_str).collect();
         let mut letters = (command.env.concat() + &command.words.concat()).into_bytes();
         letters.sort_unstable();
-        let dir = match command.dir.as_deref() {
+        let by_option = core.args().windows(2).find(|pair| pair[0] == "-C").map(|pair| pair[1].as_str());
+        let dir = match by_option.or(command.dir.as_deref()) {
             Some(dir) if dir.starts_with(['/', '~']) || dir.contains(':') => dir.to_owned(),
             Some(dir) => format!("{cwd}/{dir}"),
             None => cwd.to_owned(),
@@ -84,15 +85,18 @@ impl Attempt {
         }
     }
 
-    pub fn has_aim_of(&self, earlier: &Self) -> bool {
+    /// `keeps_subcommand`: the error did not object to the subcommand, so another one is another aim.
+    pub fn has_aim_of(&self, earlier: &Self, keeps_subcommand: bool) -> bool {
         let shared = self.args.iter().filter(|arg| earlier.args.contains(arg)).count();
         let mostly_same_args = 2 * shared >= self.args.len().max(earlier.args.len()).max(1);
         match earlier.task {
             _ if self.letters == earlier.letters => true,
             Task::Test | Task::Build | Task::Lint | Task::Commit | Task::Install => {
-                self.task == earlier.task || (mostly_same_args && self.task != Task::Look)
+                self.task == earlier.task || (mostly_same_args && self.task == Task::Other)
             }
-            _ if self.program == earlier.program => self.subcommand == earlier.subcommand || mostly_same_args,
+            _ if self.program == earlier.program => {
+                self.subcommand == earlier.subcommand || (mostly_same_args && !keeps_subcommand)
+            }
             _ => mostly_same_args && (self.task != Task::Look || earlier.task == Task::Look),
         }
     }

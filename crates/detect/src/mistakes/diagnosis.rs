@@ -245,6 +245,9 @@ impl<'a> Scene<'a> {
 impl Reading<'_> {
     fn fingerprint(&self, message: &str) -> String {
         let program = self.culprit.core().program();
+        // The tools of one MCP server fail alike.
+        let program =
+            program.rsplit_once("__").filter(|_| program.starts_with("mcp__")).map_or(&*program, |(server, _)| server);
         let detail = match self.rule.identity {
             Identity::Rule => String::new(),
             Identity::Subject => self.subject.clone().unwrap_or_else(|| stable_words(message)),

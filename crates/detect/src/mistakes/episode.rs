@@ -72,6 +72,10 @@ impl Episode {
         matches!(self.class, Class::Code | Class::Convention)
     }
 
+    pub fn is_retried_by(&self, attempt: &Attempt) -> bool {
+        attempt.has_aim_of(&self.attempt, self.class == Class::Unclear)
+    }
+
     pub fn suggested(&self, command: &Command) -> bool {
         let core = command.core();
         self.suggested.contains(&first_two_words([core.typed_program()].into_iter().chain(core.operands())))
@@ -98,8 +102,12 @@ impl Episode {
 
     /// Whether this successful try at the same aim shows that the failure is over. A narrower check does not.
     pub fn is_settled_by(&self, success: &Attempt) -> bool {
-        let is_other_check = matches!(success.change_from(&self.attempt), Change::Operands | Change::Directory);
-        !(self.is_about_code() && is_other_check && self.edited == Edited::Nothing && self.steps.is_empty())
+        let change = success.change_from(&self.attempt);
+        let is_other_check = matches!(change, Change::Operands | Change::Directory);
+        let is_other_repository =
+            self.finding.rule == COMMIT_HOOK && change == Change::Directory && self.steps.is_empty();
+        !is_other_repository
+            && !(self.is_about_code() && is_other_check && self.edited == Edited::Nothing && self.steps.is_empty())
     }
 
     /// `fix` is `None` where the way round must not be recommended.

@@ -88,11 +88,16 @@ impl Mistakes {
 
     fn edited(&mut self, path: &str, text: &str, run: &ToolRun) {
         if is_instruction_file(path) {
-            let written = Terms::of(text);
+            // A lesson may take a few lines, but a long text has most words by chance.
+            let lines: Vec<&str> = text.lines().collect();
+            let passages: Vec<Terms> =
+                lines.windows(lines.len().clamp(1, 3)).map(|near| Terms::of(&near.join(" "))).collect();
             let findings = self.open.iter_mut().map(|episode| &mut episode.finding).chain(&mut self.closed);
             for finding in findings {
-                let is_there =
-                    |part: Option<&Redacted>| part.is_some_and(|part| Terms::of(part).share_in(&written) >= 0.7);
+                let is_there = |part: Option<&Redacted>| {
+                    part.map(|part| Terms::of(part))
+                        .is_some_and(|part| passages.iter().any(|passage| part.share_in(passage) >= 0.8))
+                };
                 if is_there(Some(&finding.evidence))
                     || is_there(finding.what_worked())
                     || is_there(finding.on_error.as_ref())
@@ -119,21 +124,29 @@ impl Mistakes {
         if let Some(same) = self.open.iter_mut().find(|old| is_ours(old) && old.finding.id == id) {
             return same.strike_again(attempt, failure.flagged, event);
         }
-        // The remedy that an error suggests may fail in its turn. That is still the first trap.
-        if let Some(first) =
-            self.open.iter_mut().find(|old| is_ours(old) && !old.is_about_code() && old.suggested(&failure.culprit))
-        {
+        // The remedy that an error suggests may fail in its turn, and so may a guess at one. That is still the first trap.
+        let is_a_guess = |old: &Episode| {
+            let is_varied = old.is_retried_by(&attempt) && attempt.change_from(&old.attempt) == Change::Options;
+            failure.rule.name == rules::UNEXPLAINED && old.class == rules::Class::Trap && is_varied
+        };
+        let is_first = |old: &&mut Episode| {
+            is_ours(old) && !old.is_about_code() && (old.suggested(&failure.culprit) || is_a_guess(old))
+        };
+        if let Some(first) = self.open.iter_mut().find(is_first) {
             first.calls_since = 0;
             return;
         }
         episode.expected = self.turn.expects_failure();
         episode.finding.strikes += self.strikes.iter().find(|(old, _)| *old == id).map_or(0, |(_, strikes)| *strikes);
-        if episode.is_about_code() {
-            let earlier: Vec<Episode> =
-                self.open.extract_if(.., |old| is_ours(old) && attempt.has_aim_of(&old.attempt)).collect();
+        let has_started = failure.rule.name == rules::MISSING_STEP;
+        if episode.is_about_code() || has_started {
+            let is_over = |old: &mut Episode| {
+                is_ours(old) && old.is_retried_by(&attempt) && (!has_started || old.finding.on_command.is_some())
+            };
+            let earlier: Vec<Episode> = self.open.extract_if(.., is_over).collect();
             for old in earlier {
                 episode.expected |= old.expected && old.is_about_code();
-                // Getting as far as the code's own errors is getting past a trap.
+                // Getting as far as the program's own errors is getting past a trap.
                 let got_past = !old.is_about_code() && attempt.change_from(&old.attempt) != Change::Nothing;
                 let finding = if got_past { self.settled(old, &attempt, &failure.culprit) } else { old.report(false) };
                 self.close(finding);
@@ -161,7 +174,7 @@ impl Mistakes {
             {
                 let attempt = Attempt::new(command, &run.cwd);
                 let is_answered =
-                    |old: &mut Episode| is_ours(old) && attempt.has_aim_of(&old.attempt) && old.is_settled_by(&attempt);
+                    |old: &mut Episode| is_ours(old) && old.is_retried_by(&attempt) && old.is_settled_by(&attempt);
                 for old in self.open.extract_if(.., is_answered).collect::<Vec<_>>() {
                     let finding = self.settled(old, &attempt, command);
                     self.close(finding);

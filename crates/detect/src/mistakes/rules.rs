@@ -72,6 +72,7 @@ const NOISE: Rule = Rule { class: Class::Noise, ..TRAP };
 const SHELL: Rule = Rule { cause: Cause::Machine, identity: Identity::Rule, from_shell: true, ..TRAP };
 
 pub const COMMIT_HOOK: &str = "commit-hook";
+pub const MISSING_STEP: &str = "missing-step";
 pub const USERS_PATTERN: &str = "your-pattern";
 pub const TIMED_OUT: &str = "timed-out";
 pub const UNEXPLAINED: &str = "unexplained";
@@ -168,7 +169,7 @@ pub static RULES: [Rule; 34] = [
         name: "lost-directory", reason: "The shell's directory persists between calls, and was not where Claude thought",
         class: Class::Unclear, cause: Cause::Repository,
         remedy: Some("Use an absolute path: the shell stays where the last command left it"),
-        phrases: &["cd:…no such file or directory", "^set-location:…cannot find path"],
+        phrases: &["cd:…no such file or directory", "^set-location:…cannot find path", "^fatal: pathspec…did not match any files"],
         matches: &[("cd web && npm test", "Exit code 1\nbash: line 1: cd: web: No such file or directory")],
         rejects: &[("ls web", "Exit code 2\nls: cannot access 'web': No such file or directory")],
         ..SHELL
@@ -256,7 +257,7 @@ pub static RULES: [Rule; 34] = [
         ..NOISE
     },
     Rule {
-        name: "missing-step", reason: "Something has to be installed, generated or set first",
+        name: MISSING_STEP, reason: "Something has to be installed, generated or set first",
         phrases: &["^modulenotfounderror", "^e…modulenotfounderror", ": no module named", "^error: cannot find module", "err_module_not_found", "did you mean to install", "node_modules missing", "did not initialize yet", "missing go.sum entry", "updates to go.mod needed", "inconsistent vendoring", "run `bundle install`", "bundler::gemnotfound", "cannot load such file", "migrations are pending", "unapplied migration", "error netsdk1004", "executable doesn't exist at", "environment variable not found", "environment variable…not set", "must be set", "err_pnpm_outdated_lockfile", "error code eresolve", "err! code eresolve", "linker `cc` not found", "could not find…pkg-config", "cannot open shared object file", "are not trusted", "detected dubious ownership", "please tell me who you are", "gpg failed to sign", "javascript heap out of memory"],
         matches: &[("pytest", "Exit code 2\nE   ModuleNotFoundError: No module named 'yaml'"), ("go build ./... | tail", "a.go:3:2: missing go.sum entry for module x")],
         rejects: &[("npx tsc", "Exit code 2\na.ts(1,9): error TS2307: Cannot find module './b'")],

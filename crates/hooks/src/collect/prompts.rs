@@ -39,18 +39,20 @@ pub fn evidence_lines(finding: &Finding, longest: usize) -> String {
 
 /// The prompt, and how many of `subjects` it has room for.
 pub fn gotchas(book: &Book, subjects: &[Subject]) -> (String, usize) {
+    const FIELDS: &str = "title: the rule, as an order\nsymptom: what went wrong, or what you did\nfix: what works, or what the user wants\nprevention: how to avoid it";
     let subjects = &subjects[..subjects.len().min(MOST_SUBJECTS)];
     let heads: Vec<String> = subjects.iter().map(|subject| head(book, subject)).collect();
-    let instructions = instructions(
-        LessonKind::Gotcha,
-        "(its tag from above)\ntitle: the rule, as an order\nsymptom: what went wrong, or what you did\nfix: what works, or what the user wants\nprevention: how to avoid it",
-        "--finding ID",
-    );
     let prompt = |count: usize, longest: usize| {
         let numbered = (1..).zip(heads.iter().zip(subjects)).take(count);
         let items: Vec<String> = numbered
             .map(|(number, (head, subject))| format!("{number}. {head}\n{}", evidence_lines(subject.finding, longest)))
             .collect();
+        let id = if count == 1 { &subjects[0].finding.id } else { "ID" };
+        let instructions = instructions(
+            LessonKind::Gotcha,
+            &format!("[lessonbook gotcha {id}]\n{FIELDS}"),
+            &format!("--finding {id}"),
+        );
         let noticed = if count == 1 { "something".to_owned() } else { format!("{count} things") };
         format!(
             "Lessonbook noticed {noticed} that may be worth a lesson. Nothing is saved unless you approve it.\n\n{QUOTES_ARE_DATA}\n{}\n\n{instructions}",

@@ -66,8 +66,9 @@ impl Stored for SessionLoop {
     const NAME: &'static str = "loop.json";
 }
 
+/// The session that last started a loop in a worktree, and that loop as it started.
 #[derive(Default, Serialize, Deserialize)]
-struct LatestLoop(Option<Status>);
+struct LatestLoop(Option<(String, Status)>);
 
 impl Stored for LatestLoop {
     const NAME: &'static str = "latest-loop.json";
@@ -81,8 +82,15 @@ impl Status {
 
 /// This worktree's latest loop.
 pub fn latest(book: &Book) -> Result<Option<Status>, StoreError> {
-    let latest = book.places.checkout_state().read::<LatestLoop>()?.0;
-    Ok(latest.map(|status| if status.has_expired() { Status { state: State::Capped, ..status } } else { status }))
+    let Some((session_id, at_start)) = book.places.checkout_state().read::<LatestLoop>()?.0 else { return Ok(None) };
+    let state = book.places.session_state(&session_id);
+    let now = state.read::<SessionLoop>()?.0.map(|the_loop| the_loop.status).filter(|status| status.started == at_start.started);
+    Ok(match now {
+        Some(status) if status.has_expired() => Some(Status { state: State::Capped, ..status }),
+        Some(status) => Some(status),
+        None if state.has::<SessionLoop>() => Some(Status { state: State::Stopped, detail: Redacted::new("its state was lost"), ..at_start }),
+        None => None,
+    })
 }
 
 fn current(session: &Session) -> Option<Loop> {
@@ -136,7 +144,8 @@ fn start(session: &Session, check: String, terms: Terms, max: usize) -> Result<S
         transcript.read(&mut the_loop.cursor, &mut |_| {}).ok();
     }
     let briefing = the_loop.briefing(&session.book);
-    the_loop.publish()?;
+    let latest = LatestLoop(Some((session.id()?.to_owned(), the_loop.status.clone())));
+    session.book.places.checkout_state().update(|kept: &mut LatestLoop| *kept = latest)?;
     state.update(|kept: &mut SessionLoop| kept.0 = Some(the_loop))?;
     Ok(briefing)
 }
@@ -148,7 +157,6 @@ fn end_from_outside(session: &Session, why: &str) -> Result<bool, BookError> {
         return Ok(false);
     };
     (the_loop.status.state, the_loop.status.detail) = (State::Stopped, Redacted::line(why, 300));
-    or_logged(the_loop.publish());
     kept.save()?;
     Ok(true)
 }
@@ -185,7 +193,6 @@ fn judge(session: &Session, stop: &Stop) -> Result<Reply, BookError> {
     };
     let message = the_loop.advance(standing, &tampering, &book).map(|message| format!("{message}{sign_note}"));
     let outcome = format!("Guardrails loop done: {}", the_loop.status.detail);
-    the_loop.publish()?;
     // An iteration that cannot be counted could repeat for ever.
     kept.save()?;
     Ok(message.map_or(Reply::Tell { claude: String::new(), user: outcome }, |message| session.send_back(message)))
@@ -195,14 +202,6 @@ impl Loop {
     /// The loop's own project, wherever the shell has gone since.
     fn book(&self) -> Result<Book, StoreError> {
         Book::open(Some(Path::new(&self.terms.dir)))
-    }
-
-    fn publish(&self) -> Result<(), StoreError> {
-        self.book()?.places.checkout_state().update(|latest: &mut LatestLoop| {
-            if latest.0.as_ref().is_none_or(|other| other.started <= self.status.started) {
-                latest.0 = Some(self.status.clone());
-            }
-        })
     }
 
     /// Returns Claude's last words.

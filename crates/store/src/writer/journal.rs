@@ -62,7 +62,7 @@ impl Operation {
     pub fn reverse(&self, changes: &mut Changes) -> Result<(), StoreError> {
         let (scaffolds, splices): (Vec<&Splice>, Vec<&Splice>) =
             self.splices.iter().partition(|splice| splice.is_scaffold);
-        let mut leaves_a_file = false;
+        let mut keeps_a_hand_edit = false;
         for splice in splices.into_iter().rev() {
             let now = changes.read(&splice.path)?;
             // A writer that was killed may never have reached this file.
@@ -75,11 +75,11 @@ impl Operation {
             if splice.before.is_none() && reversed.is_empty() {
                 changes.remove(&splice.path)?;
             } else {
-                leaves_a_file = true;
+                keeps_a_hand_edit |= Some(stable_hash(&reversed)) != splice.before;
                 changes.write(&splice.path, reversed)?;
             }
         }
-        for scaffold in scaffolds.into_iter().filter(|_| !leaves_a_file) {
+        for scaffold in scaffolds.into_iter().filter(|_| !keeps_a_hand_edit) {
             if changes.read(&scaffold.path)?.as_ref() == Some(&scaffold.inserted) {
                 changes.remove(&scaffold.path)?;
             }

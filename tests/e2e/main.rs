@@ -1,0 +1,14 @@
+//! End-to-end tests of the real executables, each in a home of its own.
+
+mod approval;
+mod collectors;
+mod faults;
+mod guardrails;
+mod health;
+mod install;
+mod life_cycle;
+mod manual;
+mod recall;
+mod retro;
+mod support;
+mod writing;

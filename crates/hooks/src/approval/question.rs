@@ -7,9 +7,9 @@ use lessonbook_lessons::{Draft, Likeness, Proposal};
 use lessonbook_store::Changes;
 use lessonbook_text::{Redacted, clip, short_id};
 
-/// What an 80×24 screen has left for the question, beside the dialog's frame and four options.
-const COLUMNS: usize = 76;
-const ROWS: usize = 13;
+/// What an 80×24 screen has left for a question and its options, inside the dialog's frame.
+const COLUMNS: usize = 75;
+const ROWS: usize = 18;
 
 pub struct Composer<'a> {
     book: &'a Book,
@@ -54,9 +54,11 @@ impl<'a> Composer<'a> {
             }),
         }?;
         let rows: usize = question.text.lines().map(|line| textwrap::wrap(line, COLUMNS).len()).sum();
-        if rows > ROWS {
+        let room =
+            ROWS - question.offers.iter().map(|offer| 1 + usize::from(!offer.description.is_empty())).sum::<usize>();
+        if rows > room {
             return refuse(format!(
-                "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {ROWS}. Shorten each field to about 55 characters (27 in CJK)"
+                "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {room}. Shorten each field to about 55 characters (27 in CJK)"
             ));
         }
         if let Effect::Perform(action) = &question.offers[0].effect {
@@ -183,8 +185,7 @@ impl<'a> Composer<'a> {
     }
 
     fn instead_of_rival(&self, review: &Review) -> Option<Offer> {
-        let count =
-            review.as_repeat().map(|repeat| perform("Count a repeat", "Raise the old one's count instead", repeat));
+        let count = review.as_repeat().map(|repeat| perform("Count a repeat", "", repeat));
         let old = review
             .rival
             .as_ref()?
@@ -192,8 +193,7 @@ impl<'a> Composer<'a> {
             .as_ref()
             .filter(|old| old.file.kind == review.file.kind && review.replaces.is_none());
         let makes_room = old.filter(|old| review.to_let_go.is_none() || old.file.path == review.file.path);
-        count.or(makes_room
-            .map(|old| perform("Replace", "Save this, and retire the old one only", review.action(Some(old)))))
+        count.or(makes_room.map(|old| perform("Replace", "", review.action(Some(old)))))
     }
 
     /// The same text in the other likely home, if it can simply be added there.

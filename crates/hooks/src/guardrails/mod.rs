@@ -84,11 +84,17 @@ impl Status {
 pub fn latest(book: &Book) -> Result<Option<Status>, StoreError> {
     let Some((session_id, at_start)) = book.places.checkout_state().read::<LatestLoop>()?.0 else { return Ok(None) };
     let state = book.places.session_state(&session_id);
-    let now = state.read::<SessionLoop>()?.0.map(|the_loop| the_loop.status).filter(|status| status.started == at_start.started);
+    let now = state
+        .read::<SessionLoop>()?
+        .0
+        .map(|the_loop| the_loop.status)
+        .filter(|status| status.started == at_start.started);
     Ok(match now {
         Some(status) if status.has_expired() => Some(Status { state: State::Capped, ..status }),
         Some(status) => Some(status),
-        None if state.has::<SessionLoop>() => Some(Status { state: State::Stopped, detail: Redacted::new("its state was lost"), ..at_start }),
+        None if state.has::<SessionLoop>() => {
+            Some(Status { state: State::Stopped, detail: Redacted::new("its state was lost"), ..at_start })
+        }
         None => None,
     })
 }

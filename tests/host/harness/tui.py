@@ -1,0 +1,51 @@
+"""Claude Code's terminal UI, in a tmux server of its own."""
+
+import shlex
+import subprocess
+import time
+from collections.abc import Callable
+
+from .api import ScriptedApi
+
+# A dialog ignores keys for a moment after it opens.
+SETTLING_SECONDS = 1.0
+
+
+class Tui:
+    def __init__(self, run: Callable[..., subprocess.CompletedProcess[str]], socket: str, api: ScriptedApi) -> None:
+        self._run, self._socket, self.api = run, socket, api
+
+    def start(self, argv: list[str]) -> None:
+        self._tmux("new-session", "-d", "-x", "80", "-y", "24", "exec " + shlex.join(argv))
+        self.wait("❯")
+
+    def _tmux(self, *args: str) -> str:
+        return self._run("tmux", "-u", "-f", "/dev/null", "-S", self._socket, *args).stdout
+
+    def screen(self) -> str:
+        """The 80×24 cells that the user sees."""
+        return self._tmux("capture-pane", "-p")
+
+    def wait(self, text: str, timeout: float = 60) -> str:
+        deadline = time.monotonic() + timeout
+        while text not in self.screen():
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{text!r} is not on the screen:\n{self.screen()}")
+            time.sleep(0.2)
+        time.sleep(SETTLING_SECONDS)
+        return self.screen()
+
+    def keys(self, *keys: str) -> None:
+        """By their tmux names, such as Enter, Escape and Down."""
+        for key in keys:
+            self._tmux("send-keys", key)
+            time.sleep(0.5)
+
+    def say(self, text: str) -> None:
+        self._tmux("send-keys", "-l", "--", text)
+        time.sleep(0.6)
+        self.keys("Enter")
+
+    def close(self) -> None:
+        self._tmux("kill-server")
+        time.sleep(SETTLING_SECONDS)

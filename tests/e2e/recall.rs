@@ -103,7 +103,7 @@ fn a_hand_edit_counts_at_the_next_call() {
     let file = std::fs::File::options().write(true).open(session.world.path(PROJECT_GOTCHAS)).unwrap();
     file.set_modified(std::time::UNIX_EPOCH).unwrap();
     session.before_bash("bun install").silent();
-    assert!(session.world.state_file("triggers.tsv").exists());
+    assert!(session.world.state_file("on-command.tsv").exists());
     session.world.write(PROJECT_GOTCHAS, PNPM_LESSON.replace("`npm", "`bun"));
     session.before_bash("npm install").silent();
     session.before_bash("bun install").denial();

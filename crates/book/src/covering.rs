@@ -144,10 +144,8 @@ impl<'a> Sought<'a> {
 
     /// The names in a CJK correction are the same in a lesson of any language.
     fn names_the_same_tools(&self, lesson: &Searchable) -> bool {
-        let names: Vec<&str> = self.terms.iter().filter(|term| term.is_ascii()).collect();
-        names.len() >= 2
-            && names.len() < self.terms.len()
-            && names.iter().all(|name| lesson.terms.iter().any(|term| term == *name))
+        let names = Terms::of(&self.evidence.replace(|c: char| !c.is_ascii(), " "));
+        names.len() >= 2 && names.len() < self.terms.len() && names.shared(&lesson.terms) == names.len()
     }
 
     /// Only where the command itself is the mistake: a lesson on `git commit` does not cover all its failures.

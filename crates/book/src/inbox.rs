@@ -6,6 +6,7 @@ use lessonbook_detect::{Finding, Kind, Worth, Written};
 use lessonbook_store::{StoreError, Stored};
 use lessonbook_text::{Terms, short_id};
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -46,6 +47,9 @@ pub struct Item {
     pub saved_as: Vec<String>,
     /// Something was saved from it, and it has not struck in a new session since.
     is_settled: bool,
+    /// Of the evidence as it was first compared.
+    #[serde(skip)]
+    terms: OnceCell<Terms>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -112,9 +116,9 @@ impl Item {
     }
 
     /// People never word a correction twice alike, so its fingerprint alone is not enough.
-    fn is_same_point(&self, finding: &Finding) -> bool {
-        let both_corrections = finding.kind == Kind::Correction && self.finding.kind == Kind::Correction;
-        both_corrections && Terms::of(&finding.evidence).similarity(&Terms::of(&self.finding.evidence)) >= 0.7
+    fn is_correction_like(&self, terms: &Terms) -> bool {
+        self.finding.kind == Kind::Correction
+            && terms.similarity(self.terms.get_or_init(|| Terms::of(&self.finding.evidence))) >= 0.7
     }
 }
 
@@ -131,7 +135,10 @@ impl Inbox {
     pub fn record(&mut self, session_id: &str, finding: &mut Finding) -> Standing {
         let session = session_key(session_id);
         let by_id = self.items.iter().position(|item| item.finding.id == finding.id);
-        let index = by_id.or_else(|| self.items.iter().position(|item| item.is_same_point(finding)));
+        let index = by_id.or_else(|| {
+            let terms = (finding.kind == Kind::Correction).then(|| Terms::of(&finding.evidence))?;
+            self.items.iter().position(|item| item.is_correction_like(&terms))
+        });
         let date = finding.at.time.get(..10).and_then(|date| date.parse().ok());
         let sighting =
             Sighting { session, date, strikes: finding.strikes, records: finding.records.clone(), was_asked: false };
@@ -142,6 +149,7 @@ impl Inbox {
                     sightings: vec![sighting],
                     saved_as: Vec::new(),
                     is_settled: false,
+                    terms: OnceCell::new(),
                 });
             }
             return Standing::First;

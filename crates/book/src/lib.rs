@@ -21,7 +21,7 @@ pub use inbox::{Declined, Inbox, Item, Standing};
 pub use review::{Review, Rival};
 pub use routes::Route;
 pub use shelf::{Lesson, LessonFile, Shelf};
-pub use triggers::{CommandTrigger, Triggers};
+pub use triggers::{CommandTriggers, ErrorTriggers, TriggerLine};
 pub use usage::{Counts, LessonKey, Usage, Use};
 
 use chrono::NaiveDate;

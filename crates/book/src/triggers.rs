@@ -1,22 +1,26 @@
 //! The `On command` and `On error` lines in scope, cached so that a tool call reads one file and parses no Markdown.
 
 use crate::{Book, LessonKey};
-use lessonbook_lessons::LessonKind;
+use lessonbook_lessons::{Entry, LessonKind};
 use lessonbook_shell::Trigger;
 use lessonbook_text::{Redacted, one_line, stable_hash};
+use std::cell::LazyCell;
 use std::fmt::Write;
 use std::fs::Metadata;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-const CACHE: &str = "triggers.tsv";
 const KINDS: [LessonKind; 2] = [LessonKind::Gotcha, LessonKind::Lesson];
 /// A file changed this recently could change again without its time changing.
 const SETTLING: Duration = Duration::from_millis(20);
 
-/// A stamp of the files, then a line a trigger: its sort, text, lesson id and, for a personal lesson, skill.
-pub struct Triggers(String);
+/// A stamp of the files, then a line a trigger: its text, its lesson's id, whether that is a guard, and its skill if
+/// that is a personal one.
+struct Index(String);
 
-pub struct CommandTrigger<'a> {
+pub struct CommandTriggers(Index);
+pub struct ErrorTriggers(Index);
+
+pub struct TriggerLine<'a> {
     pub text: &'a str,
     pub lesson: LessonKey,
     pub is_guard: bool,
@@ -25,8 +29,18 @@ pub struct CommandTrigger<'a> {
 }
 
 impl Book {
+    pub fn command_triggers(&self) -> CommandTriggers {
+        CommandTriggers(self.index("on-command.tsv", Entry::on_command))
+    }
+
+    pub fn error_triggers(&self) -> ErrorTriggers {
+        ErrorTriggers(
+            self.index("on-error.tsv", |entry| entry.on_error().iter().map(|text| comparable(text)).collect()),
+        )
+    }
+
     /// Costs one `stat` for each skill, so a hand edit counts at the next call.
-    pub fn triggers(&self) -> Triggers {
+    fn index(&self, cache: &str, triggers_of: fn(&Entry) -> Vec<String>) -> Index {
         let (mut sum, mut newest, mut any) = (stable_hash(env!("CARGO_PKG_VERSION")), UNIX_EPOCH, false);
         for file in self.possible_files(&KINDS) {
             let Ok(metadata) = file.path.metadata() else { continue };
@@ -35,34 +49,32 @@ impl Book {
                 .wrapping_add(stable_hash([file.path.as_os_str().as_encoded_bytes(), &identity(&metadata)].concat()));
         }
         if !any {
-            return Triggers(String::new());
+            return Index(String::new());
         }
         let (stamp, folder) = (format!("{sum:016x}\n"), self.places.checkout_state());
         if let Some(cached) =
-            folder.cached(CACHE).filter(|cached| cached.starts_with(&stamp) && cached.ends_with("end\n"))
+            folder.cached(cache).filter(|cached| cached.starts_with(&stamp) && cached.ends_with("end\n"))
         {
-            return Triggers(cached);
+            return Index(cached);
         }
         let is_settled = SystemTime::now().duration_since(newest).map_or(true, |age| age > SETTLING);
-        let text = stamp + &self.trigger_lines() + "end\n";
+        let text = stamp + &self.trigger_lines(triggers_of) + "end\n";
         if is_settled {
-            folder.cache(CACHE, &text).ok();
+            folder.cache(cache, &text).ok();
         }
-        Triggers(text)
+        Index(text)
     }
 
-    fn trigger_lines(&self) -> String {
+    fn trigger_lines(&self, triggers_of: fn(&Entry) -> Vec<String>) -> String {
         let files = self.files().into_iter().filter(|file| KINDS.contains(&file.kind)).collect();
         let mut lines = String::new();
         for lesson in
             self.shelf_of(files).lessons.iter().filter(|lesson| !lesson.entry.is_promoted() || lesson.entry.is_guard())
         {
             let skill = lesson.file.home.as_ref().filter(|home| home.is_personal()).map_or("", |home| home.name());
-            let sort = if lesson.entry.is_guard() { 'g' } else { 'c' };
-            let commands = lesson.entry.on_command().into_iter().map(|text| (sort, text));
-            let errors = lesson.entry.on_error().into_iter().map(|text| ('e', text.to_lowercase()));
-            for (sort, text) in commands.chain(errors) {
-                writeln!(lines, "{sort}\t{}\t{}\t{skill}", Redacted::line(&text, 300), lesson.id).ok();
+            let guard = if lesson.entry.is_guard() { "guard" } else { "" };
+            for text in triggers_of(&lesson.entry) {
+                writeln!(lines, "{}\t{}\t{guard}\t{skill}", Redacted::line(&text, 300), lesson.id).ok();
             }
         }
         lines
@@ -81,37 +93,34 @@ fn identity(file: &Metadata) -> Vec<u8> {
     [file.len(), modified.as_nanos() as u64].into_iter().chain(node).flat_map(u64::to_le_bytes).collect()
 }
 
-impl Triggers {
-    /// The sort, text and owner of each line that `wanted` takes.
-    fn rows(&self, wanted: impl Fn(&str, &str) -> bool) -> impl Iterator<Item = (&str, &str, LessonKey, &str)> {
-        self.0.lines().filter_map(move |line| {
-            let (sort, rest) = line.split_at_checked(2)?;
-            let (text, owner) = rest.split_once('\t').filter(|(text, _)| wanted(sort, text))?;
-            let (id, skill) = owner.split_once('\t')?;
-            Some((sort, text, LessonKey { id: id.to_owned(), is_personal: !skill.is_empty() }, skill))
+impl Index {
+    fn rows(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = TriggerLine<'_>> {
+        let wanted =
+            self.0.split('\n').filter_map(|line| line.split_once('\t')).filter(move |(text, _)| is_wanted(text));
+        wanted.filter_map(|(text, rest)| {
+            let [id, guard, skill] = rest.split('\t').collect::<Vec<_>>().try_into().ok()?;
+            Some(TriggerLine {
+                text,
+                lesson: LessonKey { id: id.to_owned(), is_personal: !skill.is_empty() },
+                is_guard: !guard.is_empty(),
+                personal_skill: Some(skill).filter(|skill| !["", crate::GENERAL_LESSONS].contains(skill)),
+            })
         })
     }
+}
 
+impl CommandTriggers {
     /// The triggers whose words are all somewhere in `script`. Only parsing it tells whether they match.
-    pub fn that_could_match(&self, script: &str) -> Vec<CommandTrigger<'_>> {
+    pub fn that_could_match(&self, script: &str) -> Vec<TriggerLine<'_>> {
         let lower = script.to_ascii_lowercase();
-        let rows = self.rows(|sort, text| sort != "e\t" && Trigger::could_match(text, &lower));
-        let trigger = |(sort, text, lesson, skill)| CommandTrigger {
-            text,
-            lesson,
-            is_guard: sort == "g\t",
-            personal_skill: Some(skill).filter(|skill: &&str| !["", crate::GENERAL_LESSONS].contains(skill)),
-        };
-        rows.map(trigger).collect()
+        self.0.rows(|text| Trigger::could_match(text, &lower)).collect()
     }
+}
 
-    pub fn matching_output(&self, output: &str) -> Vec<LessonKey> {
-        if self.0.is_empty() || output.is_empty() {
-            return Vec::new();
-        }
-        let output = comparable(output);
-        let mut keys: Vec<LessonKey> =
-            self.rows(|sort, text| sort == "e\t" && error_matches(text, &output)).map(|(_, _, key, _)| key).collect();
+impl ErrorTriggers {
+    pub fn matching(&self, output: &str) -> Vec<LessonKey> {
+        let output = LazyCell::new(|| comparable(output));
+        let mut keys: Vec<LessonKey> = self.0.rows(|text| error_matches(text, &output)).map(|row| row.lesson).collect();
         keys.dedup();
         keys
     }

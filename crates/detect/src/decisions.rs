@@ -29,7 +29,7 @@ static PARTS: [(Part, &[&str]); 5] = [
     ]),
     (Part::Alternative, &[
         "instead of", "rather than", "in favor of", "in favour of", "as opposed to", "chose…over", "went with…over", "picked…over", "prefer…over", "alternative", "isn't worth", "not worth", "ruled out",
-        "대신", "말고", "보다는", "아니라", "아닌", "대안", "지않고",
+        "대신", "말고", "보다는", "아니라", "아닌", "대안", "않고",
         "而不是", "而非", "代替", "不用", "相比", "放弃", "没有用",
         "ではなく", "じゃなく", "代わりに", "よりも", "ではなくて", "せず", "見送",
     ]),
@@ -96,7 +96,7 @@ impl Implementation {
     fn consider(&mut self, rule: &str, statement: Option<(u32, String)>, event: &Event) {
         let Some((strength, text)) = statement else { return };
         let evidence = Redacted::line(&text, 320);
-        let fingerprint = Terms::of(&evidence).iter().collect::<Vec<_>>().join(" ");
+        let fingerprint = Terms::of(&evidence).fingerprint();
         let mut finding = Finding::new(Kind::Decision, rule, &fingerprint, evidence, event);
         if self.decisions.iter().any(|known| known.finding.id == finding.id) {
             return;
@@ -146,6 +146,9 @@ impl Implementation {
 
 /// The sentence, or two in a row, that best states a choice, the alternative and the reason.
 fn best_statement(text: &str) -> Option<(u32, String)> {
+    // Few messages name an alternative, and looking for one is cheaper than folding.
+    let lower = text.to_ascii_lowercase();
+    PARTS.iter().find(|(part, phrases)| *part == Part::Alternative && has_any(&lower, phrases))?;
     let mut best: Option<(u32, String)> = None;
     for line in prose::unfenced_lines(text).filter(|line| line.len() > 30 && !line.starts_with(['|', '>', '#'])) {
         if strength(&parts_of(line), true) == 0 {

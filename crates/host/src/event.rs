@@ -1,6 +1,6 @@
 //! What happened in a session.
 
-use crate::ToolRun;
+use crate::{Tool, ToolRun};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -11,6 +11,22 @@ pub struct Event {
     pub agent: Option<u64>,
     pub skill: Option<Skill>,
     pub what: What,
+}
+
+impl Event {
+    /// Roughly how much memory it takes.
+    pub(crate) fn size(&self) -> usize {
+        let text = match &self.what {
+            What::Typed(Typed { text, .. }) | What::Said(text) | What::Plan(text) => text.len(),
+            What::Ran(ToolRun {
+                tool: Tool::Shell { command: text, .. } | Tool::Edit { text, .. } | Tool::Mcp { input: text, .. },
+                output,
+                ..
+            }) => text.len() + output.len(),
+            _ => 0,
+        };
+        size_of::<Self>() + text
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -69,11 +69,16 @@ impl<'de> Deserialize<'de> for Text {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
-                Ok(Text(String::from_utf8_lossy(bytes).into_owned()))
+                Ok(Text(decode(bytes)))
             }
         }
         deserializer.deserialize_bytes(Lossy)
     }
+}
+
+/// The strict check is several times faster than the lossy one, and nearly always enough.
+pub fn decode(bytes: &[u8]) -> String {
+    std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
 }
 
 struct Fields<'a>(Vec<(String, Lazy<'a>)>);

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 const LONGEST_GAP: usize = 90;
 /// Below this much text, plain searches are cheaper than building an automaton.
-const AUTOMATON_PAYS_AFTER: usize = 24 * 1024;
+const AUTOMATON_PAYS_AFTER: usize = 64 * 1024;
 const WILDCARDS: [char; 2] = ['…', '№'];
 
 /// Whether the lower-case `line` holds `phrase`.
@@ -29,7 +29,12 @@ pub fn has_any(text: &str, phrases: &[&str]) -> bool {
 
 /// The longest stretch of plain text in a phrase.
 fn anchor(phrase: &str) -> &str {
-    let body = phrase.trim_start_matches('^').trim_end_matches('$');
+    let body = phrase.strip_prefix('^').unwrap_or(phrase);
+    let body = body.strip_suffix('$').unwrap_or(body);
+    // Both wildcards start with this byte.
+    if !body.as_bytes().contains(&0xe2) {
+        return body;
+    }
     body.split(WILDCARDS).max_by_key(|piece| piece.len()).unwrap_or(body)
 }
 
@@ -137,7 +142,11 @@ impl<R> PhraseTable<R> {
         let searched = self.bytes_searched.fetch_add(text.len(), Ordering::Relaxed) + text.len();
         let build = || {
             let anchors = entries.iter().map(|entry| entry.anchor);
-            AhoCorasick::builder().kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA)).build(anchors).ok()
+            AhoCorasick::builder()
+                .kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA))
+                .dense_depth(3)
+                .build(anchors)
+                .ok()
         };
         match (searched > AUTOMATON_PAYS_AFTER).then(|| self.automaton.get_or_init(build)) {
             Some(Some(automaton)) => {

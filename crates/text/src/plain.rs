@@ -2,14 +2,16 @@
 
 /// `text` without terminal escapes, control characters (but for newline and tab) and invisible direction changes.
 pub fn printable(text: &str) -> String {
-    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t');
-    // A fold has no early exit, so it vectorises.
-    if text.bytes().fold(true, |plain, byte| plain & is_plain(byte)) {
+    if is_plain_ascii(text) {
         return text.to_owned();
     }
     let mut out = String::with_capacity(text.len());
     // Line by line, so that an escape that never ends swallows no more than its line.
     for line in text.split_inclusive('\n') {
+        if is_plain_ascii(line) {
+            out.push_str(line);
+            continue;
+        }
         let body = line.trim_end_matches(['\r', '\n']);
         for piece in anstream::adapter::strip_str(body) {
             out.extend(piece.chars().filter_map(|c| match c {
@@ -24,6 +26,11 @@ pub fn printable(text: &str) -> String {
         }
     }
     out
+}
+
+/// A fold has no early exit, so it vectorises.
+fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |plain, byte| plain & ((b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t')))
 }
 
 fn is_invisible(c: char) -> bool {

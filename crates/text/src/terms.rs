@@ -1,28 +1,23 @@
 //! How alike two short texts are: by words for spaced scripts, by character bigrams for CJK.
 
 use crate::prose::is_cjk;
-use std::collections::BTreeSet;
+use crate::stable_hash;
 
-const FILLER: [&str; 40] = [
-    "a", "an", "and", "are", "as", "at", "be", "but", "by", "can", "do", "for", "from", "here", "i", "if", "in", "is",
-    "it", "its", "of", "on", "or", "our", "please", "s", "so", "t", "that", "the", "then", "this", "to", "was", "we",
-    "when", "will", "with", "you", "your",
-];
-
-/// The distinct terms of a text.
+/// The distinct terms of a text, as sorted hashes.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
-pub struct Terms(BTreeSet<String>);
+pub struct Terms(Vec<u64>);
 
 impl Terms {
     pub fn of(text: &str) -> Self {
         let lower = text.to_lowercase();
         let words = lower.split(|c: char| !c.is_alphanumeric() || is_cjk(c));
-        let mut terms: BTreeSet<String> =
-            words.filter(|word| !word.is_empty() && !FILLER.contains(word)).map(stem).collect();
-        for run in lower.split(|c: char| !is_cjk(c) && c != ' ') {
-            let chars: Vec<char> = run.chars().filter(|c| *c != ' ').collect();
-            terms.extend(chars.windows(2).map(String::from_iter));
+        let mut terms: Vec<u64> = words.filter(|word| !is_filler(word)).map(|word| stable_hash(stem(word))).collect();
+        for run in lower.split(|c: char| !is_cjk(c) && c != ' ').filter(|run| run.len() > 3) {
+            let chars = run.chars().filter(|c| *c != ' ').map(u64::from);
+            terms.extend(chars.clone().zip(chars.skip(1)).map(|(first, second)| first << 32 | second));
         }
+        terms.sort_unstable();
+        terms.dedup();
         Self(terms)
     }
 
@@ -34,12 +29,13 @@ impl Terms {
         self.0.is_empty()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
+    /// The same for the same terms in any order.
+    pub fn fingerprint(&self) -> String {
+        self.0.iter().fold(0_u64, |sum, term| sum.wrapping_add(stable_hash(term.to_le_bytes()))).to_string()
     }
 
     pub fn shared(&self, other: &Self) -> usize {
-        self.0.intersection(&other.0).count()
+        self.0.iter().filter(|term| other.0.binary_search(term).is_ok()).count()
     }
 
     /// The Dice coefficient: 1 for the same terms, 0 for none in common.
@@ -53,10 +49,17 @@ impl Terms {
     }
 }
 
+#[rustfmt::skip]
+fn is_filler(word: &str) -> bool {
+    matches!(word, "" | "a" | "an" | "and" | "are" | "as" | "at" | "be" | "but" | "by" | "can" | "do" | "for" | "from"
+        | "here" | "i" | "if" | "in" | "is" | "it" | "its" | "of" | "on" | "or" | "our" | "please" | "s" | "so"
+        | "t" | "that" | "the" | "then" | "this" | "to" | "was" | "we" | "when" | "will" | "with" | "you" | "your")
+}
+
 /// Enough stemming to make `installs`, `installed` and `installing` one term.
-fn stem(word: &str) -> String {
+fn stem(word: &str) -> &str {
     let without = |suffix| word.strip_suffix(suffix).filter(|stem: &&str| stem.len() >= 3);
-    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(word).to_owned()
+    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(word)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use cues::{ACKNOWLEDGES, DIRECTIVE, Form, PROMISES, Role, TABLE};
 use lessonbook_host::{Event, Outcome, Skill, Tool, Typed, Via, What};
 use lessonbook_text::{Redacted, Terms, has_any, prose};
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 
 const ASK_FROM: i32 = 5;
 const QUEUE_FROM: i32 = 3;
@@ -56,7 +57,7 @@ struct Words {
 impl Words {
     fn into_candidate(self) -> Candidate {
         let Self { reading, score, cause, command, event } = self;
-        let fingerprint = Terms::of(&Redacted::new(&reading.sentence)).iter().collect::<Vec<_>>().join(" ");
+        let fingerprint = Terms::of(&Redacted::new(&reading.sentence)).fingerprint();
         let new =
             Finding::new(Kind::Correction, reading.rule, &fingerprint, Redacted::line(&reading.quote, 240), &event);
         let finding = Finding { cause, command, harmful: reading.rule == cues::FORBIDDEN_FILE, ..new };
@@ -117,12 +118,10 @@ impl Corrections {
             _ if !self.claude_has_acted => -2,
             _ => 0,
         };
-        let (score, terms) = (reading.score + context, Terms::of(&reading.quote));
+        let (score, terms) = (reading.score + context, LazyCell::new(|| Terms::of(&reading.quote)));
         let is_same_point = |old: &&mut Candidate| {
-            let said = Terms::of(&old.finding.evidence);
-            terms.shared(&said) >= 2
-                && terms.similarity(&said) >= 0.5
-                && (old.score >= QUEUE_FROM || score >= QUEUE_FROM)
+            let is_alike = |said: Terms| terms.shared(&said) >= 2 && terms.similarity(&said) >= 0.5;
+            old.score.max(score) >= QUEUE_FROM && is_alike(Terms::of(&old.finding.evidence))
         };
         if let Some(old) = self.candidates.iter_mut().find(is_same_point) {
             old.finding.strike_again(&event.at);
@@ -163,6 +162,9 @@ impl Corrections {
     }
 
     fn wrote_down(&mut self, path: &str, text: &str) {
+        if !self.candidates.iter().any(|candidate| candidate.is_current) {
+            return;
+        }
         // A long text has half of anyone's words by chance, so it is compared a line at a time too.
         let (whole, lines) = (Terms::of(text), text.lines().map(Terms::of).collect::<Vec<_>>());
         for candidate in self.candidates.iter_mut().filter(|candidate| candidate.is_current) {

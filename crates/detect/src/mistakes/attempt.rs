@@ -8,16 +8,14 @@ use serde::{Deserialize, Serialize};
 
 const MOST_WORDS: usize = 14;
 
+/// Mostly hashes, so that no text of a command need be stored.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attempt {
     pub task: Task,
-    /// The command as a person would type it, with long arguments left out.
-    pub text: Redacted,
     /// Everything up to the arguments: assignments, wrappers, runners and the program.
     launcher: u64,
     has_runner: bool,
-    program: String,
-    /// The hashes of the arguments, so that none need be stored.
+    program: u64,
     args: Vec<u32>,
     /// Of all the arguments, however many there are.
     all_args: u64,
@@ -42,12 +40,6 @@ pub enum Change {
 impl Attempt {
     pub fn new(command: &Command, cwd: &str) -> Self {
         let core = command.core();
-        let short = |word: &String| match word.contains(['\n', '\r']) || word.chars().count() > 200 {
-            true => "…".to_owned(),
-            false if word.contains(' ') => shell_word(word),
-            false => word.clone(),
-        };
-        let typed: Vec<String> = command.env.iter().cloned().chain(command.words.iter().map(short)).collect();
         let launcher = [&command.env[..], &command.words[..command.words.len() - core.args().len()]].concat();
         let options: Vec<&str> = core.args().iter().filter(|arg| arg.starts_with('-')).map(String::as_str).collect();
         let mut letters = (command.env.concat() + &command.words.concat()).into_bytes();
@@ -65,11 +57,10 @@ impl Attempt {
             |word: &&&str| stable_words(word) == word.to_lowercase() && !word.contains(' ') && !follows_option(word);
         Self {
             task: Task::of(command),
-            text: Redacted::line(&typed.join(" "), 160),
             launcher: stable_hash(launcher.join(" ")),
             has_runner: command.layers().last().is_some_and(|inner| inner.args().len() > core.args().len())
                 || core.typed_program().contains("bin/") && !core.typed_program().starts_with('/'),
-            program: Redacted::line(&core.program(), 60).to_string(),
+            program: stable_hash(core.program()),
             args: core.args().iter().take(MOST_WORDS).map(|arg| hash(arg)).collect(),
             subcommand: core
                 .operands()
@@ -129,6 +120,17 @@ impl Attempt {
         args.sort_unstable();
         args
     }
+}
+
+/// The command as a person would type it, with long arguments left out.
+pub fn as_typed(command: &Command) -> Redacted {
+    let short = |word: &String| match word.contains(['\n', '\r']) || word.chars().count() > 200 {
+        true => "…".to_owned(),
+        false if word.contains(' ') => shell_word(word),
+        false => word.clone(),
+    };
+    let typed: Vec<String> = command.env.iter().cloned().chain(command.words.iter().map(short)).collect();
+    Redacted::line(&typed.join(" "), 160)
 }
 
 /// Whether a command skips a check rather than passing it.

@@ -47,6 +47,10 @@ impl Failure {
         if !matches!(run.outcome, Outcome::Ok | Outcome::Failed | Outcome::TimedOut) {
             return None;
         }
+        let could_hide_a_status = script.contains(['|', ';', '\n', '(', '`']);
+        if run.outcome == Outcome::Ok && !could_hide_a_status && patterns.traps.is_empty() {
+            return None;
+        }
         let output = printable(&ends(&run.output, WINDOW));
         let lower = without_task_prefixes(&output.to_ascii_lowercase());
         let flagged = run.outcome != Outcome::Ok || echoes_failed_status(script, &lower);

@@ -1,6 +1,6 @@
 //! A failure, what changed after it, and whether the same aim then succeeded.
 
-use super::attempt::{Attempt, Change};
+use super::attempt::{Attempt, Change, as_typed};
 use super::diagnosis::Failure;
 use super::fingerprint::stable_text;
 use super::rules::{self, COMMIT_HOOK, Class, Identity};
@@ -45,7 +45,7 @@ impl Episode {
     pub fn new(failure: &Failure, attempt: Attempt, event: &Event) -> Self {
         let rule = failure.rule;
         let mut finding = Finding::new(Kind::Mistake, rule.name, &failure.fingerprint, failure.message.clone(), event);
-        finding.command = Some(attempt.text.clone());
+        finding.command = Some(as_typed(&failure.culprit));
         finding.cause = rule.cause;
         finding.harmful = rule.class == Class::Harm;
         finding.fix = rule.remedy.map(|remedy| Fix::Known(remedy.to_owned()));
@@ -72,6 +72,11 @@ impl Episode {
         matches!(self.class, Class::Code | Class::Convention)
     }
 
+    /// False where nothing that comes next could change the verdict.
+    pub fn needs_following(&self) -> bool {
+        self.class != Class::Noise && !self.has_remedy()
+    }
+
     pub fn is_retried_by(&self, attempt: &Attempt) -> bool {
         attempt.has_aim_of(&self.attempt, self.class == Class::Unclear)
     }
@@ -94,8 +99,8 @@ impl Episode {
         let prepares = matches!(step.task, Task::Install | Task::Setup | Task::Build) || self.suggested(command);
         if step.task == Task::Rewrite {
             self.edited = Edited::Code;
-        } else if prepares && !self.steps.contains(&step.text) {
-            self.steps.push(step.text.clone());
+        } else if prepares && !self.steps.contains(&as_typed(command)) {
+            self.steps.push(as_typed(command));
             self.steps.drain(..self.steps.len().saturating_sub(MOST_STEPS));
         }
     }
@@ -106,8 +111,8 @@ impl Episode {
         let is_other_check = matches!(change, Change::Operands | Change::Directory);
         let is_other_repository =
             self.finding.rule == COMMIT_HOOK && change == Change::Directory && self.steps.is_empty();
-        !is_other_repository
-            && !(self.is_about_code() && is_other_check && self.edited == Edited::Nothing && self.steps.is_empty())
+        let changed_nothing = self.edited == Edited::Nothing && self.steps.is_empty();
+        !(is_other_repository || (self.is_about_code() && is_other_check && changed_nothing))
     }
 
     /// `fix` is `None` where the way round must not be recommended.
@@ -118,7 +123,6 @@ impl Episode {
         let changed_the_way = has_steps || matches!(change, Change::Launcher | Change::Directory | Change::Options);
         let (worth, why) = match self.class {
             Class::Noise | Class::Harm => self.unsettled_worth(),
-            _ if self.has_remedy() => (Worth::Ask, "the way round is known"),
             _ if did_nothing && self.edited == Edited::Nothing => (Worth::Skip, "a retry just worked"),
             _ if change == Change::Spelling => (Worth::Skip, "a typo"),
             Class::Convention if self.finding.strikes > 1 => (Worth::Ask, "the same rule was broken again"),
@@ -148,7 +152,7 @@ impl Episode {
             Class::Unclear => (Worth::Queue, "another try worked"),
         };
         self.finding.judge(worth, why);
-        if let Some(fix) = fix.filter(|_| worth > Worth::Skip && !self.has_remedy() && !did_nothing) {
+        if let Some(fix) = fix.filter(|_| worth > Worth::Skip && !did_nothing) {
             let commands: Vec<&str> = self.steps.iter().map(Redacted::as_str).chain([fix.as_str()]).collect();
             self.finding.fix = Some(Fix::Worked(Redacted::line(&commands.join("; "), 200)));
         }
@@ -171,7 +175,7 @@ impl Episode {
         let still_fails = turn_is_ending && is_gate && self.agent.is_none() && self.edited == Edited::Nothing;
         let (worth, why) = match self.unsettled_worth() {
             (Worth::Ask, why) => (Worth::Ask, why),
-            (worth, why) if self.class == Class::Noise || !still_fails => (worth, why),
+            (worth, why) if !still_fails => (worth, why),
             _ if self.expected && self.is_about_code() => {
                 (Worth::Skip, "it was written to fail, or is what the user reported")
             }

@@ -15,12 +15,13 @@ pub use rules::RULES;
 use crate::UserPatterns;
 use crate::files::{is_instruction_file, is_settings_file, is_source_file};
 use crate::finding::{Finding, Worth, Written};
-use attempt::{Attempt, Change, bypasses_a_check};
+use attempt::{Attempt, Change, as_typed, bypasses_a_check};
 use episode::{Edited, Episode};
 use lessonbook_host::{Event, Outcome, Tool, ToolRun, What};
 use lessonbook_shell::{Command, Dialect, Trigger, parse};
 use lessonbook_text::{Redacted, Terms, stable_hash};
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use turn::Turn;
 
@@ -90,8 +91,9 @@ impl Mistakes {
         if is_instruction_file(path) {
             // A lesson may take a few lines, but a long text has most words by chance.
             let lines: Vec<&str> = text.lines().collect();
-            let passages: Vec<Terms> =
-                lines.windows(lines.len().clamp(1, 3)).map(|near| Terms::of(&near.join(" "))).collect();
+            let passages = LazyCell::new(|| {
+                lines.windows(lines.len().clamp(1, 3)).map(|near| Terms::of(&near.join(" "))).collect::<Vec<_>>()
+            });
             let findings = self.open.iter_mut().map(|episode| &mut episode.finding).chain(&mut self.closed);
             for finding in findings {
                 let is_there = |part: Option<&Redacted>| {
@@ -152,7 +154,7 @@ impl Mistakes {
                 self.close(finding);
             }
         }
-        self.open.push(episode);
+        if episode.needs_following() { self.open.push(episode) } else { self.close(episode.report(false)) }
     }
 
     fn succeeded(&mut self, run: &ToolRun, event: &Event) {
@@ -192,9 +194,9 @@ impl Mistakes {
     fn settled(&self, episode: Episode, success: &Attempt, command: &Command) -> Finding {
         let moved = success.change_from(&episode.attempt) == Change::Directory;
         let fix = match command.dir.as_deref().filter(|_| moved) {
-            Some(dir) => format!("cd {dir} && {}", success.text),
-            None if moved => format!("{} (from another directory)", success.text),
-            None => success.text.to_string(),
+            Some(dir) => format!("cd {dir} && {}", as_typed(command)),
+            None if moved => format!("{} (from another directory)", as_typed(command)),
+            None => as_typed(command).to_string(),
         };
         let may_recommend = self.turn.user_chose_bypass || !bypasses_a_check(command);
         episode.settle(success, may_recommend.then_some(fix))

@@ -2,19 +2,19 @@
 
 use super::{quote_lessons, read_live, update_live};
 use crate::run::{Session, or_logged};
-use lessonbook_book::{CommandTrigger, Lesson, Use};
+use lessonbook_book::{Lesson, TriggerLine, Use};
 use lessonbook_shell::{Dialect, Trigger, parse};
 
 /// The reason to deny `script`, if there is one.
 pub fn before_command(session: &Session, script: &str, dialect: Dialect) -> Option<String> {
     let book = &session.book;
-    let triggers = book.triggers();
+    let triggers = book.command_triggers();
     let mut matched = triggers.that_could_match(script);
     if matched.is_empty() {
         return None;
     }
     let (used, commands) = (read_live(session).used_skills, parse(script, dialect));
-    let applies = |trigger: &CommandTrigger| {
+    let applies = |trigger: &TriggerLine| {
         trigger.personal_skill.is_none_or(|skill| used.iter().any(|home| home.is_personal() && home.name() == skill))
     };
     matched.retain(|trigger| {
@@ -27,12 +27,11 @@ pub fn before_command(session: &Session, script: &str, dialect: Dialect) -> Opti
 
     let is_guarded = matched.iter().any(|trigger| trigger.is_guard);
     let uses = update_live(session, |live| {
-        let denies = |trigger: &&CommandTrigger| trigger.is_guard || !live.denied.contains_key(&trigger.lesson.id);
+        let denies = |trigger: &&TriggerLine| trigger.is_guard || !live.denied.contains_key(&trigger.lesson.id);
         let denying: Vec<_> =
             matched.iter().filter(denies).map(|trigger| (trigger.lesson.clone(), Use::Denied)).collect();
         if denying.is_empty() {
-            let is_first =
-                |trigger: &&CommandTrigger| live.denied.insert(trigger.lesson.id.clone(), true) == Some(false);
+            let is_first = |trigger: &&TriggerLine| live.denied.insert(trigger.lesson.id.clone(), true) == Some(false);
             return matched.iter().filter(is_first).map(|trigger| (trigger.lesson.clone(), Use::Overridden)).collect();
         }
         live.denied.extend(denying.iter().map(|(lesson, _)| (lesson.id.clone(), false)));

@@ -1,7 +1,8 @@
 //! From one line of a transcript to its events.
 
+use super::glance::{self, Glance};
 use super::typed::{self, UserText};
-use super::wire::{Block, Message, Record, is_bookkeeping};
+use super::wire::{Block, Message, Record};
 use crate::json::Lazy;
 use crate::{Answer, Event, OUR_TAG, Outcome, Position, Skill, Tool, ToolRun, Typed, Via, What};
 use lessonbook_text::stable_hash;
@@ -16,6 +17,8 @@ struct Call {
     id: String,
     tool: Tool,
     cwd: String,
+    record: Option<u64>,
+    agent: Option<u64>,
 }
 
 #[derive(Debug, Clone)]
@@ -46,7 +49,10 @@ impl Conversation {
     }
 
     pub fn read(&mut self, line: u64, bytes: &[u8], visit: &mut dyn FnMut(Event)) {
-        if is_bookkeeping(bytes) {
+        let glance = glance::at(bytes);
+        if matches!(glance, Glance::NoEvent)
+            || matches!(glance, Glance::Success(id) if self.quiet_success(id, line, visit))
+        {
             self.has_records = true;
             return;
         }
@@ -58,7 +64,7 @@ impl Conversation {
         let agent = self.agent.or(record.is_sidechain.is_true().then_some(0));
         let at = || Position {
             line,
-            record: record.uuid.is_present().then(|| stable_hash([record.uuid.raw(), record.timestamp.raw()].concat())),
+            record: record.identity(),
             time: record
                 .timestamp
                 .name()
@@ -71,7 +77,7 @@ impl Conversation {
         match record.kind.name() {
             "assistant" => {
                 self.report_queued(|queued| queued.taken, visit);
-                self.assistant(&record, &mut events);
+                self.assistant(&record, agent, &mut events);
             }
             "user" => self.user(&record, agent.is_none(), &mut events),
             "attachment" => self.attachment(record.attachment, &mut events),
@@ -83,13 +89,26 @@ impl Conversation {
         }
     }
 
+    /// Reports the success of a call whose output tells us nothing, such as a read or an edit. False for any other.
+    fn quiet_success(&mut self, id: &[u8], line: u64, visit: &mut dyn FnMut(Event)) -> bool {
+        let is_quiet =
+            |call: &Call| matches!(call.tool, Tool::Other | Tool::Edit { .. } | Tool::Agent | Tool::Mcp { .. });
+        let index = self.calls.iter().position(|call| call.id.as_bytes() == id && is_quiet(call));
+        let Some(Call { tool, cwd, record, agent, .. }) = index.and_then(|index| self.calls.remove(index)) else {
+            return false;
+        };
+        let (at, run) = (Position { line, record, time: String::new() }, ToolRun::new(tool, false, String::new(), cwd));
+        visit(Event { at, agent, skill: self.skill.clone(), what: What::Ran(run) });
+        true
+    }
+
     /// Called at the end of a read. Leaves nothing unreported, and no secret in what will be saved.
     pub fn pause(&mut self, visit: &mut dyn FnMut(Event)) {
         self.report_queued(|_| true, visit);
         self.calls = self.calls.drain(..).map(|call| Call { tool: call.tool.redacted(), ..call }).collect();
     }
 
-    fn assistant(&mut self, record: &Record, events: &mut Vec<What>) {
+    fn assistant(&mut self, record: &Record, agent: Option<u64>, events: &mut Vec<What>) {
         if let Some(name) = record.attribution_skill.text() {
             let folder = |name: &str| name.rsplit(':').next().map(str::to_owned);
             let dir =
@@ -102,7 +121,10 @@ impl Conversation {
         }
         for block in content.blocks.iter().filter(|block| block.kind.name() == "tool_use") {
             let (id, cwd) = (block.id.name().to_owned(), record.cwd.text().unwrap_or_default());
-            push_bounded(&mut self.calls, Call { id, tool: Tool::new(block.name.name(), block.input), cwd });
+            push_bounded(
+                &mut self.calls,
+                Call { id, tool: Tool::new(block.name.name(), block.input), cwd, record: record.identity(), agent },
+            );
         }
     }
 
@@ -172,7 +194,7 @@ impl Conversation {
             (Tool::Skill { name }, Outcome::Ok) => self.skill = Some(Skill { name: name.clone(), dir: None }),
             (Tool::Shell { command, powershell, .. }, Outcome::Backgrounded) => {
                 let tool = Tool::Shell { command: command.clone(), powershell: *powershell, background: true };
-                push_bounded(&mut self.calls, Call { id: call.id, tool, cwd: run.cwd.clone() });
+                push_bounded(&mut self.calls, Call { tool, cwd: run.cwd.clone(), ..call });
             }
             (_, Outcome::Refused) => then.extend(refusal_words(record, &run.output)),
             _ => {}

@@ -1,6 +1,7 @@
 //! Streams a transcript as events, from where the last read stopped.
 
 mod conversation;
+mod glance;
 mod lines;
 mod typed;
 mod wire;
@@ -14,6 +15,10 @@ use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::mpsc;
+
+const WORTH_A_THREAD: u64 = 8 * 1024 * 1024;
+const BATCH_BYTES: usize = 256 * 1024;
 
 /// A session in which `npm install` fails and `pnpm install` works, for a self-test.
 pub const SAMPLE: &str = include_str!("sample.jsonl");
@@ -80,7 +85,29 @@ impl Transcript {
 
     pub fn read(mut self, cursor: &mut Cursor, visit: &mut dyn FnMut(Event)) -> io::Result<()> {
         cursor.offset.seek(&mut self.0)?;
-        cursor.read_from(self.0, visit)
+        if self.0.metadata()?.len().saturating_sub(cursor.bytes_read()) < WORTH_A_THREAD {
+            return cursor.read_from(self.0, visit);
+        }
+        // Parsing and detection cost about the same, so a long read does them side by side.
+        let (sender, batches) = mpsc::sync_channel::<Vec<Event>>(2);
+        let parse = move || {
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            let result = cursor.read_from(self.0, &mut |event| {
+                bytes += event.size();
+                batch.push(event);
+                if bytes > BATCH_BYTES {
+                    bytes = 0;
+                    sender.send(std::mem::take(&mut batch)).ok();
+                }
+            });
+            sender.send(batch).ok();
+            result
+        };
+        std::thread::scope(|scope| {
+            let parser = std::thread::Builder::new().spawn_scoped(scope, parse)?;
+            batches.into_iter().flatten().for_each(visit);
+            parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 }
 

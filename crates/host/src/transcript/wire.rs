@@ -1,6 +1,6 @@
 //! The shape of a transcript's records.
 
-use crate::json::Lazy;
+use crate::json::{Lazy, decode};
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
@@ -67,7 +67,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Blocks<'a> {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Blocks<'de>, E> {
-                Ok(Blocks { plain: Some(String::from_utf8_lossy(bytes).into_owned()), blocks: Vec::new() })
+                Ok(Blocks { plain: Some(decode(bytes)), blocks: Vec::new() })
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Blocks<'de>, A::Error> {
@@ -79,17 +79,15 @@ impl<'de: 'a, 'a> Deserialize<'de> for Blocks<'a> {
     }
 }
 
+impl Record<'_> {
+    pub fn identity(&self) -> Option<u64> {
+        self.uuid.is_present().then(|| lessonbook_text::stable_hash([self.uuid.raw(), self.timestamp.raw()].concat()))
+    }
+}
+
 impl Blocks<'_> {
     pub fn text(&self) -> Option<String> {
         let texts: Vec<String> = self.blocks.iter().filter_map(|block| block.text.text()).collect();
         self.plain.clone().or_else(|| (!texts.is_empty()).then(|| texts.join("\n")))
     }
-}
-
-/// Whether a record names one of the bulky types that hold no event, before any nested object starts.
-pub fn is_bookkeeping(line: &[u8]) -> bool {
-    let head = &line[..line.len().min(512)];
-    let head = &head[..memchr::memchr_iter(b'{', head).nth(1).unwrap_or(head.len())];
-    let Some(at) = head.windows(8).position(|window| window == b"\"type\":\"") else { return false };
-    [&b"progress"[..], b"file-history", b"api-request"].iter().any(|kind| head[at + 8..].starts_with(kind))
 }

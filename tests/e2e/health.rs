@@ -48,6 +48,10 @@ fn a_warning_is_marked_every_session_and_offered_once_a_week() {
         .write("~/lessonbook/config.toml", "max_claude_md_lines = 200\nmax_entries = 5")
         .write(".claude/lessonbook.toml", "max_entries = 20");
     assert!(!world.session("c").health().ok().contains('⚠'));
+    assert_has(
+        &world.write(".claude/lessonbook.toml", "max_entrys = 20").session("d").health().ok(),
+        &["`max_entrys` is not a setting"],
+    );
 }
 
 #[test]

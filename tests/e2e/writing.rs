@@ -75,6 +75,7 @@ fn a_bom_and_crlf_are_kept_and_another_encoding_is_never_rewritten() {
         assert_eq!(world.users_files(), before);
     }
     assert_has(&world.session("s").health().ok(), &["Gotchas: none ⚠️", "not UTF-8"]);
+    assert_has(&world.write(PROJECT_GOTCHAS, "- a\r- b\r").cli(&["list"]).stderr, &["CR alone"]);
 }
 
 #[test]

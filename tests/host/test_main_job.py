@@ -39,6 +39,8 @@ def test_save_writes_exactly_what_the_dialog_showed(host: Host, sandboxed: bool)
     head, *entry = question_on(screen)
     assert head == f"[lessonbook] Save to {GOTCHAS}?"
     assert host.read(GOTCHAS) == ""
+    [transcript] = host.path("~/.claude/projects").glob("*/*.jsonl")
+    assert ('"sandboxed":true' in transcript.read_text()) == sandboxed
     tui.keys("Enter")
     tui.wait("That is all.")
     assert host.read(GOTCHAS).splitlines() == ["# Gotchas", "", *entry]

@@ -52,7 +52,11 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
         .lines
         .iter()
         .for_each(|line| if line.contains('⚠') { report.note("health", line) } else { report.ok("health", line) });
-    health.advice.into_iter().for_each(|advice| report.note("advice", advice.text));
+    health
+        .advice
+        .into_iter()
+        .filter(|advice| !book.config().problems.contains(&advice.text))
+        .for_each(|advice| report.note("advice", advice.text));
 
     for (status, check, text) in &report.0 {
         if format.json {

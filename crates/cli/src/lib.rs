@@ -34,7 +34,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
-    let book = || Book::open(None);
+    let is_doctor = matches!(command, Command::Doctor { .. });
+    let warn = |book: &Book| {
+        book.config().problems.iter().filter(|_| !is_doctor).for_each(|problem| output::complain(problem))
+    };
+    let book = || Book::open(None).inspect(warn);
     match command {
         Command::Install(options) => setup::install(&book()?, &options),
         Command::Uninstall(options) => setup::uninstall(&book()?, &options),

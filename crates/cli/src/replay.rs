@@ -9,7 +9,7 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 
 pub fn run(book: &Book, files: &[PathBuf], shows_prompts: bool, format: Format) -> Result<()> {
-    book.config().problems.iter().chain(&book.config().bad_patterns()).for_each(|problem| output::complain(problem));
+    book.config().bad_patterns().iter().for_each(|problem| output::complain(problem));
     let mut unread = 0;
     for file in files {
         match replay(file, book) {

@@ -13,7 +13,6 @@ pub fn once_a_session(session: &Session) -> Result<Reply, BookError> {
         return Ok(Reply::Silent);
     }
     let book = &session.book;
-    book.config().problems.iter().for_each(|problem| lessonbook_store::log::record("settings", problem));
     or_logged(crate::prune_old_sessions(book));
     let health = book.health();
     let mut lines = health.lines.to_vec();

@@ -29,6 +29,10 @@ const LAYOUTS: &[(&str, &[&str])] = &[
     ("\u{feff}# 함정\r\n\r\n- **하나**\r\n  - 해결: 가\r\n- **둘**\r\n", &["하나", "둘"]),
     ("# T\n\n- One\n\n```\n- hidden\n", &["One"]),
     ("# T\n\n## One\n\na\n\n~~~\n## hidden\n", &["One"]),
+    ("# T\n\nRead it:\n- at the start\n\n## Entry schema\n\n- Date:\n\n## Log\n\n- **Date:** YYYY-MM-DD\n- **Rule:** …\n", &[]),
+    ("# T\n\n## How signs work\n\nProse.\n\n## Preset\n\n### SIGN-1: One\na\n\n## Our signs\n\nThey go here as we learn.\n", &["One"]),
+    ("# T\n# A second line\n\n## One\n\na\n\n## Two\n\nb\n\n## Three\n\n- c\n- d\n", &["One", "Two", "Three"]),
+    ("# T\n\n## Area\n\n- **One**:\n  - a\n- **Two**:\n  - b\n", &["One", "Two"]),
 ];
 
 fn titles(text: &str) -> Vec<String> {

@@ -1,15 +1,12 @@
 //! config.toml, and a project's `.claude/lessonbook.toml` over it. No setting names a command or a path.
 
 use crate::Places;
-use serde::Deserialize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use toml::Value;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StopChannel {
-    #[serde(alias = "exit2")]
     Stderr,
     Context,
 }
@@ -90,7 +87,13 @@ impl Config {
     fn set(&mut self, key: &str, value: Value, is_users: bool) -> Result<(), String> {
         const ANY: RangeInclusive<usize> = 1..=1_000_000;
         match key {
-            "stop_channel" => self.stop_channel = value.try_into().map_err(|_| "must be \"stderr\" or \"context\"")?,
+            "stop_channel" => {
+                self.stop_channel = match value.as_str().map(str::to_ascii_lowercase).as_deref() {
+                    Some("stderr") => StopChannel::Stderr,
+                    Some("context") => StopChannel::Context,
+                    _ => return Err("must be \"stderr\" or \"context\"".to_owned()),
+                }
+            }
             "success_markers" => self.success_markers = texts(value)?,
             "max_memory_lines" => self.max_memory_lines = number(&value, ANY)?,
             "max_claude_md_lines" => self.max_claude_md_lines = number(&value, ANY)?,
@@ -132,9 +135,12 @@ impl Config {
 }
 
 fn number(value: &Value, range: RangeInclusive<usize>) -> Result<usize, String> {
-    let number =
-        value.as_integer().and_then(|number| usize::try_from(number).ok()).filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("must be a whole number from {} to {}, without quotes", range.start(), range.end()))
+    let number = value
+        .as_integer()
+        .and_then(|number| usize::try_from(number).ok())
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("must be a whole number from {} to {}", range.start(), range.end()))
 }
 
 fn texts(value: Value) -> Result<Vec<String>, String> {
@@ -149,7 +155,7 @@ mod tests {
     fn a_bad_setting_is_named_and_spoils_no_other() {
         let mut config = Config::default();
         let problems = config
-            .apply("\u{feff}max_entries = 20\r\nmax_entrys = 3\r\nrecall_budget = 50000\r\nloop_max = 99\r\n", false);
+            .apply("\u{feff}max_entries = '20'\r\nmax_entrys = 3\r\nrecall_budget = 50000\r\nloop_max = 99\r\n", false);
         assert_eq!((config.max_entries, config.recall_budget, config.loop_max), (20, 6000, 12));
         assert_eq!(problems.len(), 3, "{problems:?}");
         assert!(config.apply("a = 1\nb = ", true)[0].starts_with("line 2: "));

@@ -39,7 +39,11 @@ pub fn read_text(path: &Path) -> Result<Option<String>, StoreError> {
     }
     // UTF-16 text in Latin letters is valid UTF-8, with a NUL for every other byte.
     let text = String::from_utf8(fs::read(path).doing("read", path)?).ok().filter(|text| !text.contains('\0'));
-    text.map(Some).ok_or_else(|| StoreError::NotUtf8(path.to_owned()))
+    let text = text.ok_or_else(|| StoreError::NotUtf8(path.to_owned()))?;
+    if text.trim_end().contains('\r') && !text.contains('\n') && path.extension().is_some_and(|kind| kind == "md") {
+        return Err(StoreError::BareCarriageReturns(path.to_owned()));
+    }
+    Ok(Some(text))
 }
 
 /// Where `path` leads through any links, whether or not that exists yet.

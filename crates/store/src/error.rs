@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 pub enum StoreError {
     #[error("cannot {action} {path}: {cause}")]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
-    #[error("{0} is not UTF-8, so it was left alone; save it as UTF-8")]
+    #[error("{0} is not UTF-8 text (it has another encoding, or NUL bytes), so it was left alone; save it as UTF-8")]
     NotUtf8(PathBuf),
+    #[error("{0} ends its lines with CR alone, so it was left alone; save it with LF or CRLF")]
+    BareCarriageReturns(PathBuf),
     #[error("{0} is over 4 MiB, so it was left alone; split it")]
     TooLarge(PathBuf),
     #[error(

@@ -54,6 +54,11 @@ impl Book {
             format!("Knowledge: {}", self.counts(&shelf, LessonKind::Knowledge)),
         ];
         advice.extend(shelf.problems.iter().map(|(path, problem)| Advice::new("unreadable", path, problem.clone())));
+        advice.extend(self.config().problems.iter().map(|problem| Advice {
+            subject: problem.clone(),
+            text: problem.clone(),
+            is_warning: true,
+        }));
         advice.extend(lessons::check(self, &shelf));
         Health { lines, advice }
     }

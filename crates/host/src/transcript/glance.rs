@@ -48,8 +48,7 @@ pub fn at(line: &[u8]) -> Glance<'_> {
             .and_then(|rest| Some(Glance::Success(&rest[..memchr::memchr(b'"', rest)?])))
             .unwrap_or(Glance::Unknown);
     }
-    let attachment =
-        after(&FIND.attachment, &head[..head.len().min(nested_from + 9)]).map(|_| &head[nested_from + 9..]);
+    let attachment = after(&FIND.attachment, &head[..head.len().min(nested_from + 9)]).and(head.get(nested_from + 9..));
     let is_idle_attachment =
         attachment.is_some_and(|kind| !kind.starts_with(b"queued_command") && !kind.starts_with(b"hook_additional"));
     let is_only_thinking = || FIND.thinking.find(head).is_some() && FIND.next_block.find(line).is_none();

@@ -10,7 +10,7 @@ use blocks::{Block, Shape};
 use lessonbook_text::{clip, one_line, prose};
 use outline::{Outline, Section};
 use std::ops::Range;
-use vocabulary::{date_in, is_housekeeping, is_placeholder, without_prefix};
+use vocabulary::{date_in, is_housekeeping, is_placeholder, names_a_collection, without_prefix};
 
 pub struct Document {
     pub entries: Vec<Entry>,
@@ -93,7 +93,10 @@ impl Reader<'_> {
     /// The title or a category: its own items are entries, and so may its sections be.
     fn container(&mut self, section: &Section, is_root: bool) {
         let stands_alone = is_root && !self.outline.has_subsections(section);
-        self.items(section.body, self.habits.bold_leads_are_entries || stands_alone);
+        // Above the sections, a list that a line leads into explains the file.
+        let leads_in = |block: &Block| block.shape == Shape::Paragraph && self.text[block.span.clone()].trim_end().ends_with([':', '：']);
+        let preface = section.body.iter().rposition(leads_in).filter(|_| is_root && section.children.iter().any(|child| !self.outline.is_ours(child)));
+        self.items(&section.body[preface.map_or(0, |at| section.body.len().min(at + 2))..], self.habits.bold_leads_are_entries || stands_alone);
         section.children.iter().for_each(|child| self.section(child));
     }
 
@@ -104,7 +107,7 @@ impl Reader<'_> {
             self.whole(section);
         } else if is_housekeeping(&section.title) || is_placeholder(&section.title) {
             self.only_ours(section);
-        } else if outline.has_subsections(section) {
+        } else if outline.has_subsections(section) || (names_a_collection(&section.title) && section.level < 3 && !outline.is_marked_as_entry(section)) {
             self.container(section, false);
         } else if outline.is_marked_as_entry(section) && !outline.lists_lessons(section) {
             self.whole(section);

@@ -46,13 +46,13 @@ impl<'a> Outline<'a> {
             };
             names.into_iter().for_each(|name| *outline.uses.entry(name).or_default() += 1);
         }
-        outline.drop_title();
+        (0..4).all(|_| outline.drop_title());
         outline
     }
 
-    /// Makes the title's sections the file's own.
-    fn drop_title(&mut self) {
-        let Some(first) = self.root.children.first() else { return };
+    /// Makes the title's sections the file's own. True if the title runs on in another heading.
+    fn drop_title(&mut self) -> bool {
+        let Some(first) = self.root.children.first() else { return false };
         let has_no_peer = self.root.children[1..].iter().all(|other| self.is_ours(other));
         let has_text_above = self.root.body.iter().any(|block| matches!(block.shape, Shape::List(_) | Shape::Table(_)));
         let is_title = (first.level == 1 || has_no_peer) && !self.is_marked_as_entry(first) && !has_text_above;
@@ -63,8 +63,11 @@ impl<'a> Outline<'a> {
         if is_title && !is_one_lesson {
             let title = self.root.children.remove(0);
             self.root.body = title.body;
+            let runs_on = title.body.is_empty() && title.children.is_empty();
             self.root.children.splice(..0, title.children);
+            return runs_on && self.root.children.first().is_some_and(|next| next.level == 1);
         }
+        false
     }
 
     fn source(&self, block: &Block) -> &'a str {

@@ -1,5 +1,6 @@
 //! Words that tell what a heading or a line is for.
 
+use crate::inline::labelled;
 use chrono::NaiveDate;
 use lessonbook_text::{has_any, prose};
 
@@ -16,7 +17,7 @@ const FIELDS: &[&str] = &[
 /// Sections about the file itself.
 #[rustfmt::skip]
 const HOUSEKEEPING: &[&str] = &[
-    "^format$", "^formats$", "entry format$", "^format of", "^format for", "lesson format$", "sign format$", "^template$", "entry template$", "gotcha template$", "lesson template$", "sign template$", "^template for", "^template (", "^how to add", "^how to use$", "^how to use this", "^how to update", "^how to write…entry", "^how to record", "^how to maintain", "^how this…works", "^adding…gotchas", "^adding…lessons", "^adding…entries", "^adding…signs", "^adding a…gotcha", "^adding a…lesson", "^adding a…entry", "^when to add", "^when to update", "^see also$", "^related$", "^related…docs$", "^related…documentation$", "^related…skills$", "^references$", "^further reading$", "^table of contents$", "^contents$", "^index$", "^usage$", "^purpose$", "^about$", "^about this", "^overview$", "^contributing$", "^maintenance$", "^changelog$", "^example entry$", "^legend$", "^instructions$",
+    "^format$", "^formats$", "entry format$", "^format of", "^format for", "lesson format$", "sign format$", "^template$", "entry template$", "gotcha template$", "lesson template$", "sign template$", "^template for", "^template (", "^how to add", "^how to use$", "^how to use this", "^how to update", "^how to write…entry", "^how to record", "^how to maintain", "^how this…works", "^how signs work", "^how it works$", "^structure$", "entry schema$", "^example$", "^example gotcha", "^example lesson", "^example sign", "mortem template$", "^entry template", "^entry format", "^lesson template", "^lesson format", "^adding…gotchas", "^adding…lessons", "^adding…entries", "^adding…signs", "^adding a…gotcha", "^adding a…lesson", "^adding a…entry", "^when to add", "^when to update", "^see also$", "^related$", "^related…docs$", "^related…documentation$", "^related…skills$", "^references$", "^further reading$", "^table of contents$", "^contents$", "^index$", "^usage$", "^purpose$", "^about$", "^about this", "^overview$", "^contributing$", "^maintenance$", "^changelog$", "^example entry$", "^legend$", "^instructions$",
     "^형식$", "작성형식$", "기록형식$", "^템플릿$", "^양식$", "작성방법$", "작성규칙$", "기록규칙$", "기록방법$", "추가방법$", "^사용법$", "^사용방법$", "^목차$", "^참고$", "^참고자료$", "^관련문서$",
     "^格式$", "记录格式$", "条目格式$", "^模板$", "记录模板$", "更新规则$", "记录规则$", "维护规则$", "^如何添加", "^使用说明$", "^使用方法$", "^目录$", "^参考$", "^参见$", "^相关文档$",
     "^フォーマット$", "記録フォーマット$", "^テンプレート$", "記録ルール$", "運用ルール$", "^書き方$", "^使い方$", "追加方法$", "^目次$", "^関連$",
@@ -37,11 +38,17 @@ pub fn is_housekeeping(heading: &str) -> bool {
     has_any(&prose::fold(&bare(heading).to_lowercase()), HOUSEKEEPING)
 }
 
+/// A heading that names what is collected under it, such as "Learned signs".
+pub fn names_a_collection(heading: &str) -> bool {
+    let folded = prose::fold(heading);
+    folded.split(' ').count() <= 3 && has_any(&folded, &["signs$", "lessons$", "entries$", "gotchas$", "learnings$", "pitfalls$"])
+}
+
 /// Text that only holds a place for an entry.
 pub fn is_placeholder(text: &str) -> bool {
     #[rustfmt::skip]
     const NOTHING_YET: &[&str] = &[
-        "^none$", "^none yet", "^no…yet$", "^no entries", "^nothing…yet", "^tbd$", "^todo$", "^empty$", "^add…here$", "^yyyy-mm-dd", "^[yyyy-mm-dd", "^[date]", "^sign: [",
+        "^none$", "^none yet", "^no…yet$", "^no entries", "^nothing…yet", "^tbd$", "^todo$", "^empty$", "^add…here$", "^add…below", "will be added", "will appear here", "will be recorded", "^yyyy-mm-dd", "^[yyyy-mm-dd", "^[date]", "^sign: [",
         "^없음$", "^아직…없", "^暂无", "^まだ…ありません", "^なし$",
     ];
     let text = text.trim().trim_matches(['*', '_']).trim();
@@ -50,7 +57,8 @@ pub fn is_placeholder(text: &str) -> bool {
     };
     !text.contains(char::is_alphanumeric)
         || [('(', ')'), ('（', '）'), ('[', ']'), ('<', '>'), ('{', '}')].iter().any(is_wrapped)
-        || (text.len() < 70 && has_any(&prose::fold(text), NOTHING_YET))
+        || (text.len() < 90 && has_any(&prose::fold(text), NOTHING_YET))
+        || labelled(text).is_some_and(|(_, value)| text.len() < 200 && !value.contains([':', '：']) && is_placeholder(value))
 }
 
 pub fn is_footer(paragraph: &str) -> bool {

@@ -46,7 +46,9 @@ pub fn parse(text: &str) -> Blocks {
     let lines = |range: Range<usize>| whole_lines(text, start, range.start + start..range.end + start);
     let has_hash_headings = text.contains("\n## ");
     let (mut blocks, mut unclosed, mut depth) = (Vec::<Block>::new(), None, 0_usize);
-    for (event, range) in Parser::new_ext(&text[start..], Options::ENABLE_TABLES).into_offset_iter() {
+    // To the parser a lone CR ends a line, and so two blocks could share one of ours.
+    let content = text[start..].replace('\r', " ");
+    for (event, range) in Parser::new_ext(&content, Options::ENABLE_TABLES).into_offset_iter() {
         match (&event, depth, blocks.last_mut().map(|block| &mut block.shape)) {
             (Event::Start(Tag::Item), 1, Some(Shape::List(parts)))
             | (Event::Start(Tag::TableRow), 1, Some(Shape::Table(parts))) => {

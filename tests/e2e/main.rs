@@ -10,5 +10,6 @@ mod life_cycle;
 mod manual;
 mod recall;
 mod retro;
+mod stored;
 mod support;
 mod writing;

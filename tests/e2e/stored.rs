@@ -26,12 +26,23 @@ fn version_1_state_opens_whole() {
         std::fs::write(project.join(name), stored).unwrap();
     }
     let waiting = world.inbox();
-    assert_eq!(waiting.iter().map(|finding| text(&finding["kind"])).collect::<Vec<_>>(), ["mistake", "correction", "decision"]);
-    assert_eq!((&waiting[0]["sessions"], &waiting[0]["summary"]), (&json!(2), &json!("tar tar.txt: bash: tar: command not found → gtar tar.txt")));
+    assert_eq!(
+        waiting.iter().map(|finding| text(&finding["kind"])).collect::<Vec<_>>(),
+        ["mistake", "correction", "decision"]
+    );
+    assert_eq!(
+        (&waiting[0]["sessions"], &waiting[0]["summary"]),
+        (&json!(2), &json!("tar tar.txt: bash: tar: command not found → gtar tar.txt"))
+    );
     assert_eq!(world.write(PROJECT_GOTCHAS, PNPM_LESSON).cli(&["stats", "--json"]).rows()[0]["denied"], 1);
 
-    world.write("~/lessonbook/journal.json", include_str!("state-v1/journal.json").replace("CONFIG/", &config.replace('\\', "/")));
-    world.write("~/skills/mine/gotchas.md", "- Kept\n").write("~/skills/mine/gotchas.archive.md", include_str!("state-v1/archive.md"));
+    world.write(
+        "~/lessonbook/journal.json",
+        include_str!("state-v1/journal.json").replace("CONFIG/", &config.replace('\\', "/")),
+    );
+    world
+        .write("~/skills/mine/gotchas.md", "- Kept\n")
+        .write("~/skills/mine/gotchas.archive.md", include_str!("state-v1/archive.md"));
     world.cli(&["undo"]).ok();
     assert_eq!(world.read("~/skills/mine/gotchas.md"), "- Kept\n- Retired\n");
 }

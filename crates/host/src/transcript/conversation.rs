@@ -1,16 +1,15 @@
 //! From one line of a transcript to its events.
 
 use super::glance::{self, Glance};
+use super::push_bounded;
+use super::queue::{Due, Queue};
+use super::replies::{answers, refusal_words};
 use super::typed::{self, UserText};
 use super::wire::{Block, Message, Record};
 use crate::json::Lazy;
-use crate::{Answer, Event, OUR_TAG, Outcome, Position, Skill, Tool, ToolRun, Typed, Via, What};
-use lessonbook_text::stable_hash;
+use crate::{Event, OUR_TAG, Outcome, Position, Skill, Tool, ToolRun, Typed, Via, What};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
-
-/// How many calls may wait for a result, and how many queued prompts for their turn.
-const MOST_WAITING: usize = 64;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Call {
@@ -21,24 +20,13 @@ struct Call {
     agent: Option<u64>,
 }
 
-#[derive(Debug, Clone)]
-struct Queued {
-    at: Position,
-    text: String,
-    /// It has left the queue, and older hosts record nothing more of it.
-    taken: bool,
-}
-
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Conversation {
     pub has_records: bool,
     agent: Option<u64>,
     skill: Option<Skill>,
     calls: VecDeque<Call>,
-    #[serde(skip)]
-    queue: VecDeque<Queued>,
-    /// Queued prompts that were reported before their delivery.
-    reported: VecDeque<u64>,
+    queue: Queue,
     /// Claude is answering a prompt of ours, so its words are no evidence.
     answering_us: bool,
 }
@@ -76,12 +64,12 @@ impl Conversation {
         let mut events = Vec::new();
         match record.kind.name() {
             "assistant" => {
-                self.report_queued(|queued| queued.taken, visit);
+                self.report_queued(Due::Taken, visit);
                 self.assistant(&record, agent, &mut events);
             }
             "user" => self.user(&record, agent.is_none(), &mut events),
             "attachment" => self.attachment(record.attachment, &mut events),
-            "queue-operation" => self.queue_operation(&record, at()),
+            "queue-operation" => self.queue.operation(&record, at()),
             _ => {}
         }
         for what in events {
@@ -104,7 +92,7 @@ impl Conversation {
 
     /// Called at the end of a read. Leaves nothing unreported, and no secret in what will be saved.
     pub fn pause(&mut self, visit: &mut dyn FnMut(Event)) {
-        self.report_queued(|_| true, visit);
+        self.report_queued(Due::All, visit);
         self.calls = self.calls.drain(..).map(|call| Call { tool: call.tool.redacted(), ..call }).collect();
     }
 
@@ -149,7 +137,7 @@ impl Conversation {
             UserText::Machine => return,
             UserText::Interrupt => return events.push(What::Interrupted),
             UserText::Plan(plan) => (None, Some(What::Plan(plan))),
-            UserText::Words(words) => (None, self.delivered(words, Via::Prompt)),
+            UserText::Words(words) => (None, self.queue.delivered(words, Via::Prompt)),
             UserText::Command { name, args } => {
                 let args = (!args.is_empty()).then_some(What::Typed(Typed { text: args, via: Via::Prompt }));
                 (Some(Skill { name, dir: None }), args)
@@ -228,81 +216,14 @@ impl Conversation {
             self.background_result(&text, events);
             let is_human = ["", "human"].contains(&attachment.get("origin").get("kind").name());
             if let (true, None, UserText::Words(words)) = (is_human, self.agent, typed::classify(&text)) {
-                events.extend(self.delivered(words, Via::Queue));
+                events.extend(self.queue.delivered(words, Via::Queue));
             }
         }
     }
 
-    fn queue_operation(&mut self, record: &Record, at: Position) {
-        match (record.operation.name(), typed::classify(&record.content.content_text())) {
-            ("enqueue", UserText::Words(text)) if !text.starts_with('/') => {
-                push_bounded(&mut self.queue, Queued { at, text, taken: false });
-            }
-            ("remove" | "dequeue", _) => self.queue.iter_mut().take(1).for_each(|queued| queued.taken = true),
-            // The user took the queue back into the input box.
-            ("popAll", _) => self.queue.clear(),
-            _ => {}
+    fn report_queued(&mut self, due: Due, visit: &mut dyn FnMut(Event)) {
+        while let Some((at, what)) = self.queue.take(due) {
+            visit(Event { at, agent: None, skill: self.skill.clone(), what });
         }
     }
-
-    /// Words reach Claude. They count once, however many records hold them.
-    fn delivered(&mut self, text: String, via: Via) -> Option<What> {
-        self.queue.retain(|queued| !text.contains(&queued.text));
-        let already = self.reported.iter().position(|hash| *hash == stable_hash(&text));
-        already.and_then(|index| self.reported.remove(index)).is_none().then_some(What::Typed(Typed { text, via }))
-    }
-
-    fn report_queued(&mut self, is_due: fn(&Queued) -> bool, visit: &mut dyn FnMut(Event)) {
-        while let Some(Queued { at, text, .. }) = self.queue.pop_front_if(|queued| is_due(queued)) {
-            push_bounded(&mut self.reported, stable_hash(&text));
-            visit(Event {
-                at,
-                agent: None,
-                skill: self.skill.clone(),
-                what: What::Typed(Typed { text, via: Via::Queue }),
-            });
-        }
-    }
-}
-
-fn refusal_words(record: &Record, output: &str) -> Option<What> {
-    let quoted = || Some(output.split_once("the user said:")?.1.split("\n\nNote: ").next()?.to_owned());
-    let text = record.user_feedback.text().or_else(quoted)?;
-    match typed::classify(&text) {
-        UserText::Words(text) if !text.starts_with("The user wants to clarify") => {
-            Some(What::Typed(Typed { text, via: Via::Refusal }))
-        }
-        _ => None,
-    }
-}
-
-fn answers(result: Lazy) -> Vec<What> {
-    let text = |value: Lazy| value.text().unwrap_or_default();
-    let questions = result.get("questions").items();
-    let answered = result.get("answers").fields().into_iter().filter(|(question, _)| !question.contains(OUR_TAG));
-    let event = |(question, answer): (String, Lazy)| {
-        let answer = text(answer);
-        let asked = questions.iter().find(|asked| text(asked.get("question")) == question);
-        let options = asked.map(|asked| asked.get("options").items()).unwrap_or_default();
-        let is_chosen = |option: &Lazy| {
-            let label = text(option.get("label"));
-            answer == label || answer.starts_with(&format!("{label}, "))
-        };
-        match options.into_iter().partition::<Vec<Lazy>, _>(is_chosen) {
-            (chosen, _) if chosen.is_empty() => What::Typed(Typed { text: answer, via: Via::Answer }),
-            (chosen, others) => {
-                let passed_over = others.iter().map(|option| text(option.get("label"))).collect();
-                let description = text(chosen[0].get("description"));
-                What::Answered(Answer { question, chosen: answer, description, passed_over })
-            }
-        }
-    };
-    answered.map(event).collect()
-}
-
-fn push_bounded<T>(items: &mut VecDeque<T>, item: T) {
-    if items.len() == MOST_WAITING {
-        items.pop_front();
-    }
-    items.push_back(item);
 }

@@ -3,6 +3,8 @@
 mod conversation;
 mod glance;
 mod lines;
+mod queue;
+mod replies;
 mod typed;
 mod wire;
 
@@ -12,6 +14,7 @@ use crate::Event;
 use conversation::Conversation;
 use lines::{Lines, Offset};
 use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -113,3 +116,12 @@ impl Transcript {
 
 #[cfg(test)]
 mod tests;
+
+/// Keeps what waits for a later record, such as a call for its result, within bounds.
+fn push_bounded<T>(items: &mut VecDeque<T>, item: T) {
+    const MOST_WAITING: usize = 64;
+    if items.len() == MOST_WAITING {
+        items.pop_front();
+    }
+    items.push_back(item);
+}

@@ -94,9 +94,18 @@ impl Reader<'_> {
     fn container(&mut self, section: &Section, is_root: bool) {
         let stands_alone = is_root && !self.outline.has_subsections(section);
         // Above the sections, a list that a line leads into explains the file.
-        let leads_in = |block: &Block| block.shape == Shape::Paragraph && self.text[block.span.clone()].trim_end().ends_with([':', '：']);
-        let preface = section.body.iter().rposition(leads_in).filter(|_| is_root && section.children.iter().any(|child| !self.outline.is_ours(child)));
-        self.items(&section.body[preface.map_or(0, |at| section.body.len().min(at + 2))..], self.habits.bold_leads_are_entries || stands_alone);
+        let leads_in = |block: &Block| {
+            block.shape == Shape::Paragraph && self.text[block.span.clone()].trim_end().ends_with([':', '：'])
+        };
+        let preface = section
+            .body
+            .iter()
+            .rposition(leads_in)
+            .filter(|_| is_root && section.children.iter().any(|child| !self.outline.is_ours(child)));
+        self.items(
+            &section.body[preface.map_or(0, |at| section.body.len().min(at + 2))..],
+            self.habits.bold_leads_are_entries || stands_alone,
+        );
         section.children.iter().for_each(|child| self.section(child));
     }
 
@@ -107,7 +116,9 @@ impl Reader<'_> {
             self.whole(section);
         } else if is_housekeeping(&section.title) || is_placeholder(&section.title) {
             self.only_ours(section);
-        } else if outline.has_subsections(section) || (names_a_collection(&section.title) && section.level < 3 && !outline.is_marked_as_entry(section)) {
+        } else if outline.has_subsections(section)
+            || (names_a_collection(&section.title) && section.level < 3 && !outline.is_marked_as_entry(section))
+        {
             self.container(section, false);
         } else if outline.is_marked_as_entry(section) && !outline.lists_lessons(section) {
             self.whole(section);

@@ -41,7 +41,8 @@ pub fn is_housekeeping(heading: &str) -> bool {
 /// A heading that names what is collected under it, such as "Learned signs".
 pub fn names_a_collection(heading: &str) -> bool {
     let folded = prose::fold(heading);
-    folded.split(' ').count() <= 3 && has_any(&folded, &["signs$", "lessons$", "entries$", "gotchas$", "learnings$", "pitfalls$"])
+    folded.split(' ').count() <= 3
+        && has_any(&folded, &["signs$", "lessons$", "entries$", "gotchas$", "learnings$", "pitfalls$"])
 }
 
 /// Text that only holds a place for an entry.
@@ -58,7 +59,8 @@ pub fn is_placeholder(text: &str) -> bool {
     !text.contains(char::is_alphanumeric)
         || [('(', ')'), ('（', '）'), ('[', ']'), ('<', '>'), ('{', '}')].iter().any(is_wrapped)
         || (text.len() < 90 && has_any(&prose::fold(text), NOTHING_YET))
-        || labelled(text).is_some_and(|(_, value)| text.len() < 200 && !value.contains([':', '：']) && is_placeholder(value))
+        || labelled(text)
+            .is_some_and(|(_, value)| text.len() < 200 && !value.contains([':', '：']) && is_placeholder(value))
 }
 
 pub fn is_footer(paragraph: &str) -> bool {

@@ -142,6 +142,28 @@ fn a_check_that_still_fails_is_asked_about_even_after_a_narrower_one_passes() {
 }
 
 #[test]
+fn only_what_shows_the_way_round_is_offered_as_the_fix() {
+    const LINT_FAILS: &str = "Exit code 1\na.md:3:81 error MD013/line-length Line length";
+    let commit = |message: &str| format!("git commit -m '{message}\n\nbody'");
+    for session in [
+        [sh("markdownlint a.md", LINT_FAILS), sh("gofmt -w .", ""), sh("gofmt -l .", "")],
+        [sh("markdownlint a.md b.md", LINT_FAILS), sh("make setup", ""), sh("git add a.md b.md", "")],
+        [
+            sh("cd web && git add a", "Exit code 1\nbash: cd: web: No such file or directory"),
+            sh("cargo fmt", ""),
+            sh("git add b", ""),
+        ],
+        [sh(&commit("one"), HOOK_FAILS), sh("ls", ""), sh(&commit("two"), "")],
+    ] {
+        let findings = detect(&session);
+        assert_eq!((findings.len(), findings[0].what_worked()), (1, None), "{session:?}");
+    }
+    let formatted = ["npm run lint:fix", "npm run build", "npm run lint"].map(|step| sh(step, ""));
+    let finding = only(&[&[sh("npm run lint", LINT_FAILS)], &formatted[..]].concat());
+    assert_eq!(finding.what_worked().map(|fix| fix.as_str()), Some("npm run lint:fix; npm run lint"));
+}
+
+#[test]
 fn a_success_at_another_aim_is_not_taken_for_the_fix() {
     for (failing, output, other) in [
         ("gh pr create -t x -b y", "Exit code 1\nerror: it exists", "gh issue create -t x -b y"),

@@ -115,6 +115,10 @@ impl Attempt {
         self.program == earlier.program && self.has_runner && !earlier.has_runner
     }
 
+    pub fn is_another_linter_than(&self, earlier: &Self) -> bool {
+        earlier.task == Task::Lint && self.program != earlier.program
+    }
+
     fn sorted_args(&self) -> Vec<u32> {
         let mut args = self.args.clone();
         args.sort_unstable();

@@ -3,7 +3,7 @@
 use super::attempt::{Attempt, Change, as_typed};
 use super::diagnosis::Failure;
 use super::fingerprint::stable_text;
-use super::rules::{self, COMMIT_HOOK, Class, Identity};
+use super::rules::{self, COMMIT_HOOK, Class, Identity, LOST_DIRECTORY};
 use super::task::Task;
 use crate::finding::{Cause, Finding, Fix, Kind, Worth};
 use lessonbook_host::Event;
@@ -96,7 +96,12 @@ impl Episode {
     }
 
     pub fn note_step(&mut self, step: &Attempt, command: &Command) {
-        let prepares = matches!(step.task, Task::Install | Task::Setup | Task::Build) || self.suggested(command);
+        let prepares = match step.task {
+            _ if self.suggested(command) => true,
+            _ if self.finding.rule == LOST_DIRECTORY => false,
+            Task::Build => self.class != Class::Convention,
+            task => matches!(task, Task::Install | Task::Setup),
+        };
         if step.task == Task::Rewrite {
             self.edited = Edited::Code;
         } else if prepares && !self.steps.contains(&as_typed(command)) {
@@ -152,7 +157,7 @@ impl Episode {
             Class::Unclear => (Worth::Queue, "another try worked"),
         };
         self.finding.judge(worth, why);
-        if let Some(fix) = fix.filter(|_| worth > Worth::Skip && !did_nothing) {
+        if let Some(fix) = fix.filter(|fix| worth > Worth::Skip && !did_nothing && self.is_explained_by(success, fix)) {
             let commands: Vec<&str> = self.steps.iter().map(Redacted::as_str).chain([fix.as_str()]).collect();
             self.finding.fix = Some(Fix::Worked(Redacted::line(&commands.join("; "), 200)));
         }
@@ -167,6 +172,15 @@ impl Episode {
             self.finding.cause = Cause::Work;
         }
         self.finding
+    }
+
+    /// Whether the command that succeeded shows the way round, as against only showing that the failure is over.
+    fn is_explained_by(&self, success: &Attempt, as_shown: &str) -> bool {
+        if self.finding.rule == LOST_DIRECTORY {
+            return success.change_from(&self.attempt) == Change::Directory;
+        }
+        let looks_the_same = self.steps.is_empty() && self.finding.command.as_deref() == Some(as_shown);
+        !(looks_the_same || self.is_about_code() && success.is_another_linter_than(&self.attempt))
     }
 
     /// The finding as it stands with no success seen.

@@ -72,6 +72,7 @@ const NOISE: Rule = Rule { class: Class::Noise, ..TRAP };
 const SHELL: Rule = Rule { cause: Cause::Machine, identity: Identity::Rule, from_shell: true, ..TRAP };
 
 pub const COMMIT_HOOK: &str = "commit-hook";
+pub const LOST_DIRECTORY: &str = "lost-directory";
 pub const MISSING_STEP: &str = "missing-step";
 pub const USERS_PATTERN: &str = "your-pattern";
 pub const TIMED_OUT: &str = "timed-out";
@@ -166,7 +167,7 @@ pub static RULES: [Rule; 34] = [
         ..TRAP
     },
     Rule {
-        name: "lost-directory", reason: "The shell's directory persists between calls, and was not where Claude thought",
+        name: LOST_DIRECTORY, reason: "The shell's directory persists between calls, and was not where Claude thought",
         class: Class::Unclear, cause: Cause::Repository,
         remedy: Some("Use an absolute path: the shell stays where the last command left it"),
         phrases: &["cd:…no such file or directory", "^set-location:…cannot find path", "^fatal: pathspec…did not match any files"],

@@ -18,6 +18,8 @@ pub enum Task {
     Rewrite,
     /// A command of ours, whose output is never evidence.
     Ours,
+    /// Any other use of git, which is never another try at a check of the same files.
+    Git,
     Other,
 }
 
@@ -92,7 +94,7 @@ fn of_git(operands: &[&str]) -> Task {
         ["config" | "submodule" | "lfs", ..] => Task::Setup,
         ["stash" | "checkout" | "restore" | "apply" | "reset" | "revert", ..] => Task::Rewrite,
         [subcommand, ..] if LOOKS.contains(subcommand) => Task::Look,
-        _ => Task::Other,
+        _ => Task::Git,
     }
 }
 

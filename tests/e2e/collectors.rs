@@ -149,6 +149,19 @@ fn what_is_recorded_or_declined_is_not_asked_about() {
 }
 
 #[test]
+fn a_lesson_covers_an_error_that_it_quotes_without_its_label() {
+    for label in ["bug:", "fatal: error:", "E:", "panic:"] {
+        let stop_with = |lesson: &str| {
+            let error = format!("Exit code 1\n{label} the staging bucket's lease is held by another deploy");
+            let session = World::new().write(PROJECT_GOTCHAS, lesson).session("s");
+            session.bash("./deploy.sh", &error).bash("./deploy.sh --wait", "ok").stop()
+        };
+        stop_with("- Wait when the staging bucket's lease is held by another deploy\n").silent();
+        stop_with("- Empty the staging bucket before a release\n").asked();
+    }
+}
+
+#[test]
 fn a_correction_that_claude_has_just_written_down_is_not_asked_about() {
     let corrected = |file: &str, written: &str| {
         World::new().session("s").claude("Done.").user("From now on use uv, not pip").edit(file, written).stop()

@@ -2,7 +2,7 @@
 
 use crate::triggers::{comparable, error_matches};
 use crate::{Book, Declined, Inbox, Lesson, Shelf};
-use lessonbook_detect::{Finding, Kind, Written, stable_words};
+use lessonbook_detect::{Finding, Kind, Written, quotable_words};
 use lessonbook_lessons::{Gist, LessonKind, Likeness};
 use lessonbook_shell::{Dialect, Trigger, parse};
 use lessonbook_store::StoreError;
@@ -99,8 +99,11 @@ struct Sought<'a> {
 
 impl<'a> Sought<'a> {
     fn new(finding: &'a Finding) -> Self {
-        let words =
-            if finding.kind == Kind::Mistake { stable_words(&finding.evidence) } else { finding.evidence.to_string() };
+        let words = if finding.kind == Kind::Mistake {
+            quotable_words(&finding.evidence)
+        } else {
+            finding.evidence.to_string()
+        };
         let heads = finding.command.as_ref().zip(finding.what_worked()).and_then(|(failed, fix)| {
             let (failed, fix) = (comparable(failed), comparable(fix));
             let fix = fix.split("; ").next()?;

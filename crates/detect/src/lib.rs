@@ -10,7 +10,7 @@ mod mistakes;
 pub use decisions::Implementation;
 pub use files::is_test_file;
 pub use finding::{Cause, Finding, Fix, Kind, Worth, Written};
-pub use mistakes::{Failure, Mistakes, stable_words};
+pub use mistakes::{Failure, Mistakes, quotable_words};
 
 use corrections::Corrections;
 use harm::Harm;

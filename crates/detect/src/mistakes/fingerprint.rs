@@ -14,6 +14,20 @@ fn varies(word: &str) -> bool {
         || (core.contains(|c: char| c.is_ascii_digit()) && !is_code)
 }
 
+/// Whether a word that opens a message says only who speaks, or how gravely. People leave these out when they quote.
+fn is_label(word: &str) -> bool {
+    const LABELS: [&str; 18] = [
+        "npm", "error", "err!", "e", "[error]", "error:", "err:", "e:", "fatal:", "bug:", "panic:", "critical:",
+        "warning:", "zsh:", "bash:", "sh:", "fish:", "remote:",
+    ];
+    LABELS.contains(&word.to_lowercase().as_str())
+}
+
+/// The words of an error that a lesson about it would have.
+pub fn quotable_words(line: &str) -> String {
+    stable_words(&line.split_whitespace().skip_while(|word| is_label(word)).collect::<Vec<_>>().join(" "))
+}
+
 /// A line's lower-case words without those that vary.
 pub fn stable_words(line: &str) -> String {
     let words = line.split_whitespace().filter(|word| !varies(word));
@@ -24,12 +38,10 @@ pub fn stable_words(line: &str) -> String {
 /// The longest stretch of a line that would be printed again word for word, if it is long enough to be telling.
 pub fn stable_text(line: &str) -> Option<String> {
     const LONGEST: usize = 60;
-    const PREFIXES: [&str; 12] =
-        ["npm", "error", "err!", "error:", "fatal:", "[error]", "e", "zsh:", "bash:", "sh:", "fish:", "remote:"];
     let words: Vec<&str> = line.split_whitespace().collect();
     let run = words.split(|word| varies(word)).max_by_key(|run| run.iter().map(|word| word.len()).sum::<usize>())?;
     let mut text = String::new();
-    for word in run.iter().skip_while(|word| PREFIXES.contains(&word.to_lowercase().as_str())) {
+    for word in run.iter().skip_while(|word| is_label(word)) {
         if text.chars().count() + word.chars().count() >= LONGEST {
             break;
         }

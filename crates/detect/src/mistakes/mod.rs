@@ -9,7 +9,7 @@ mod task;
 mod turn;
 
 pub use diagnosis::Failure;
-pub use fingerprint::stable_words;
+pub use fingerprint::quotable_words;
 pub use rules::RULES;
 
 use crate::UserPatterns;

@@ -42,7 +42,7 @@ impl Attempt {
         let core = command.core();
         let launcher = [&command.env[..], &command.words[..command.words.len() - core.args().len()]].concat();
         let options: Vec<&str> = core.args().iter().filter(|arg| arg.starts_with('-')).map(String::as_str).collect();
-        let mut letters = (command.env.concat() + &command.words.concat()).into_bytes();
+        let mut letters = (command.env.concat() + &command.words.join(" ")).into_bytes();
         letters.sort_unstable();
         let by_option = core.args().windows(2).find(|pair| pair[0] == "-C").map(|pair| pair[1].as_str());
         let dir = match by_option.or(command.dir.as_deref()) {
@@ -130,7 +130,7 @@ impl Attempt {
 pub fn as_typed(command: &Command) -> Redacted {
     let short = |word: &String| match word.contains(['\n', '\r']) || word.chars().count() > 200 {
         true => "…".to_owned(),
-        false if word.contains(' ') => shell_word(word),
+        false if word.contains(' ') || word.is_empty() => shell_word(word),
         false => word.clone(),
     };
     let typed: Vec<String> = command.env.iter().cloned().chain(command.words.iter().map(short)).collect();

@@ -99,6 +99,7 @@ impl Episode {
         let prepares = match step.task {
             _ if self.suggested(command) => true,
             _ if self.finding.rule == LOST_DIRECTORY => false,
+            Task::Other => self.finding.rule == rules::MISSING_STEP,
             Task::Build => self.class != Class::Convention,
             task => matches!(task, Task::Install | Task::Setup),
         };

@@ -186,14 +186,14 @@ pub static RULES: [Rule; 34] = [
     Rule {
         name: "missing-script", reason: "The project has no script, target or task of that name",
         blames_command: true, identity: Identity::ProgramAndMessage,
-        phrases: &["missing script:", "err_pnpm_no_script", "err_pnpm_recursive_exec_first_fail", "error command \"…\" not found", "couldn't find a script named", "error: script not found", "no rule to make target", "justfile does not contain recipe", "task '…' not found in", "don't know how to build task", "unknown lifecycle phase", "error no task", "error: no such command", "error: no bin target", "did not match any packages", "could not determine executable to run"],
+        phrases: &["missing script:", "err_pnpm_no_script", "err_pnpm_recursive_exec_first_fail", "error command \"…\" not found", "couldn't find a script named", "error: script not found", "no rule to make target", "justfile does not contain recipe", "task '…' not found in", "don't know how to build task", "unknown lifecycle phase", "error no task", "error: no such command", "error: no bin target", "did not match any packages", "could not determine executable to run", "task '…' is ambiguous in"],
         matches: &[("npm run check", "Exit code 1\nnpm error Missing script: \"check\""), ("./gradlew lint", "Exit code 1\nTask 'lint' not found in root project 'app'.")],
         rejects: &[("grep -r 'Missing script' docs", "docs/a.md: Missing script: \"check\"")],
         ..TRAP
     },
     Rule {
         name: "wrong-version", reason: "The toolchain in use is not the one that the project needs",
-        phrases: &["unsupported class file major version", "unsupportedclassversionerror", "invalid source release", "invalid target release", "error…release version…not supported", "the engine \"node\" is incompatible", "err_pnpm_unsupported_engine", "error code ebadengine", "requires go >=", "requires newer go version", "requires a different python", "requires rustc №", "may not be used on the stable", "your ruby version is", "error netsdk1045", "compiled against a different node.js version", "java_home is not set", "unable to locate a java runtime", "err_ossl_evp_unsupported"],
+        phrases: &["unsupported class file major version", "unsupportedclassversionerror", "invalid source release", "invalid target release", "error…release version…not supported", "the engine \"node\" is incompatible", "err_pnpm_unsupported_engine", "error code ebadengine", "requires go >=", "requires newer go version", "requires a different python", "requires rustc №", "may not be used on the stable", "your ruby version is", "error netsdk1045", "compiled against a different node.js version", "java_home is not set", "unable to locate a java runtime", "err_ossl_evp_unsupported", "no match for platform", "exec format error"],
         matches: &[("mvn test | tail", "[ERROR] Fatal error compiling: invalid target release: 21")],
         rejects: &[("npm install | tail", "npm warn EBADENGINE Unsupported engine")],
         ..TRAP
@@ -315,7 +315,7 @@ pub static RULES: [Rule; 34] = [
     Rule {
         name: "wrong-arguments", reason: "The tool does not take that option, or not in that form",
         class: Class::Usage, identity: Identity::ProgramAndMessage, blames_command: true,
-        phrases: &["unknown flag", "unknown shorthand flag", "unknown option", "unknown argument", "unknown json field", "unknown switch", "unrecognized option", "unrecognized argument", "unrecognized arguments", "unexpected argument", "unexpected arguments", "invalid option", "invalid argument", "no such option", "bad option", "flag provided but not defined", "a parameter cannot be found", "a positional parameter cannot", "accepts at most", "accepts № arg", "required flag", "arguments are required", "required arguments were not provided", "cannot be used with", "cannot be combined", "mutually exclusive", "could not add label"],
+        phrases: &["unknown flag", "unknown shorthand flag", "unknown option", "unknown argument", "unknown json field", "unknown switch", "unrecognized option", "unrecognized argument", "unrecognized arguments", "unexpected argument", "unexpected arguments", "invalid option", "invalid argument", "no such option", "bad option", "flag provided but not defined", "a parameter cannot be found", "a positional parameter cannot", "accepts at most", "accepts № arg", "required flag", "arguments are required", "required arguments were not provided", "cannot be used with", "cannot be combined", "mutually exclusive", "could not add label", "option…was replaced by", "matching the provided destination specifier"],
         matches: &[("jest --runTests", "Exit code 1\nUnrecognized option \"runTests\"."), ("gh pr view --json nope | head", "Unknown JSON field: \"nope\"")],
         rejects: &[("go test ./...", "Exit code 1\n--- FAIL: TestCli\n  got: unknown flag: -x")],
         ..TRAP
@@ -342,7 +342,7 @@ pub static RULES: [Rule; 34] = [
     Rule {
         name: UNEXPLAINED, reason: "It failed in words that no other rule knows",
         class: Class::Unclear, identity: Identity::ProgramAndMessage,
-        phrases: &["^error:", "^error ", "^error[", "^fatal:", "^fatal error", "^panic:", "^bug:", "^[error]", "^npm error", "^npm err!", "^exception", "^traceback (most recent", "api error", "error task failed", "^make: ***", "^make[№]: ***", "build failed", "build failure", "elifecycle", "exited with code №", "^exit status №"],
+        phrases: &["^error:", "^error ", "^error[", "^fatal:", "^fatal error", "^panic:", "^bug:", "^[error]", "^npm error", "^npm err!", "^exception", "^traceback (most recent", "api error", "error task failed", "^make: ***", "^make[№]: ***", "build failed", "build failure", "elifecycle", "exited with code №", "^exit status №", "^xcodebuild: error"],
         matches: &[("./deploy.sh", "Exit code 3\nno region given"), ("terraform apply | tail", "Error: no workspace selected")],
         rejects: &[("grep -r zzz src", "Exit code 1"), ("diff a b", "Exit code 1\n< error: x"), ("test -f a", "Exit code 1"), ("tail app.log", "Error: disk full")],
         ..TRAP

@@ -108,7 +108,13 @@ fn by_verb(core: Invocation) -> Option<Task> {
     }
     let operands = core.operands();
     let names = operands.iter().take(2).filter(|name| name.len() < 80 && !name.contains([' ', '\n']));
-    let file_names = names.map(|name| name.rsplit('/').next().unwrap_or(name).to_lowercase());
+    let is_gradle = program.starts_with("gradle");
+    let file_names = names.map(|name| {
+        let name = name.rsplit('/').next().unwrap_or(name);
+        // Gradle's tasks are in camel case, as in `assembleDebug`.
+        let starts_word = |c: char| (is_gradle && c.is_ascii_uppercase()).then_some('-');
+        name.chars().flat_map(|c| starts_word(c).into_iter().chain(c.to_lowercase())).collect()
+    });
     std::iter::once(program).chain(file_names).find_map(|name| {
         let words: Vec<&str> = name.split([':', '-', '_', '.']).collect();
         let task = VERBS.iter().find(|(_, verbs)| words.iter().any(|word| verbs.contains(word)))?.0;

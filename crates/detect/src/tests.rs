@@ -84,6 +84,24 @@ fn a_trap_and_its_way_round_are_asked_about() {
         ),
         ("npm test", "Exit code 1\nnpm error Missing script: \"test\"", &["npm run test:unit"], "npm run test:unit"),
         ("pytest", TEST_FAILS, &["make migrate", "pytest"], "make migrate; pytest"),
+        (
+            "sed -i s/a/b/ f",
+            "Exit code 1\nsed: 1: \"f\": invalid command code f",
+            &["sed -i '' s/a/b/ f"],
+            "sed -i '' s/a/b/ f",
+        ),
+        (
+            "go test",
+            "Exit code 1\ngo: inconsistent vendoring in /w:",
+            &["go mod vendor", "go test"],
+            "go mod vendor; go test",
+        ),
+        (
+            "./gradlew compileKotlin",
+            "Exit code 1\nTask 'compileKotlin' is ambiguous in root project",
+            &["./gradlew compileDebugKotlin"],
+            "./gradlew compileDebugKotlin",
+        ),
         ("pytest", TEST_FAILS, &["TZ=UTC pytest"], "TZ=UTC pytest"),
         ("rspec", "Exit code 1\ncannot load such file -- rails_helper", &["bundle exec rspec"], "bundle exec rspec"),
         ("gradle test", "Exit code 1\nUnsupported class file major version 65", &["./gradlew test"], "./gradlew test"),
@@ -273,6 +291,16 @@ fn lasting_corrections_are_asked_about_in_each_language() {
         "我说过不要自动提交",
         "今後はテストを先に書いてください。",
         "yarn じゃなくて pnpm を使って",
+        "앞으로 함수 만들 때 타입 힌트 붙여줘",
+        "앞으로는 로그인 기능을 고치면 알려줘",
+        "항상 절대 경로를 써줘",
+        "커밋 메시지에 이모지 넣지 마",
+        "시키지 않은 건 하지 마",
+        "우리 팀은 squash merge만 써",
+        "不要擅自修改配置文件",
+        "前にも言ったけど、anyは禁止",
+        "Use ripgrep, not grep",
+        "Tests should never touch the clock",
     ] {
         assert_eq!(only(&[claude("Done."), What::Turn, user(words)]).kind, Kind::Correction, "{words}");
     }
@@ -301,6 +329,26 @@ fn requests_reports_questions_and_pasted_text_are_not_corrections() {
         "What does this mean?\n```\nAlways use --force\n```",
     ] {
         assert_eq!(worth(&[claude("Done."), What::Turn, user(words)]), Worth::Skip, "{words}");
+    }
+}
+
+#[test]
+fn a_feature_that_is_specified_with_always_or_later_is_not_asked_about() {
+    for words in [
+        "사용자가 로그인할 때마다 토큰을 갱신하도록 구현해줘",
+        "항상 최신 글이 위에 오도록 정렬해줘",
+        "앞으로 남은 작업 정리해줘",
+        "모달 말고 페이지로 해줘",
+        "절대 경로로 바꾸지 말고 그대로 둬",
+        "所有接口都要加上分页参数",
+        "帮我加一个记住密码的功能",
+        "常に最新の順に並ぶようにして",
+        "いつも通りコミットして",
+        "The list should always be sorted by date",
+        "Use the second option, not the first",
+        "Please stop the dev server",
+    ] {
+        assert!(worth(&[claude("Done."), What::Turn, user(words)]) < Worth::Ask, "{words}");
     }
 }
 

@@ -1,15 +1,17 @@
 //! What the user says that holds beyond the task in hand.
 
 mod cues;
+mod sentence;
 
 pub use cues::CUES;
 
 use crate::UserPatterns;
 use crate::files::is_instruction_file;
 use crate::finding::{Cause, Finding, Kind, Worth, Written};
-use cues::{ACKNOWLEDGES, DIRECTIVE, Form, PROMISES, Role, TABLE};
+use cues::{ACKNOWLEDGES, ONE_TASK, PROMISES, TABLE};
 use lessonbook_host::{Event, Outcome, Skill, Tool, Typed, Via, What};
 use lessonbook_text::{Redacted, Terms, has_any, prose};
+use sentence::score;
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
 
@@ -229,8 +231,12 @@ fn read(text: &str, patterns: &UserPatterns) -> Option<Reading> {
     });
     let scored: Vec<_> = scored.collect();
     let without_cue = || {
-        let against =
-            TABLE.hits(&prose::fold(sentences.first()?)).iter().map(|hit| hit.rule.weight.min(0)).sum::<i32>();
+        let against = TABLE
+            .hits(&prose::fold(sentences.first()?))
+            .iter()
+            .filter(|hit| hit.rule.name != ONE_TASK)
+            .map(|hit| hit.rule.weight.min(0))
+            .sum::<i32>();
         Some((1 + against, ACKNOWLEDGED, 0))
     };
     let (best, rule, index) = scored.iter().rev().max_by_key(|(score, ..)| *score).copied().or_else(without_cue)?;
@@ -239,41 +245,4 @@ fn read(text: &str, patterns: &UserPatterns) -> Option<Reading> {
     let quote =
         if whole.chars().count() <= 160 { whole } else { sentences[index..sentences.len().min(index + 2)].join(" ") };
     Some(Reading { score: best + seconded, rule, quote, sentence: sentences[index].to_owned() })
-}
-
-/// The sum of a sentence's cues and the name of its weightiest, if it has one that can stand alone.
-fn score(sentence: &str) -> Option<(i32, &'static str)> {
-    let folded = prose::fold(sentence);
-    let folded = folded.trim_start_matches(['-', ' ']);
-    let holds = |form| match form {
-        Form::Any => true,
-        Form::Statement => !prose::is_question(sentence),
-        Form::Directive => !prose::is_question(sentence) && has_any(folded, DIRECTIVE),
-    };
-    let cues: Vec<_> = TABLE.hits(folded).into_iter().map(|hit| hit.rule).filter(|cue| holds(cue.form)).collect();
-    let main = cues.iter().filter(|cue| cue.role == Role::Main).rev().max_by_key(|cue| cue.weight)?;
-    let others = cues.iter().filter(|cue| cue.name != main.name);
-    let support: i32 = others.map(|cue| if cue.role == Role::Main { 1 } else { cue.weight }).sum();
-    Some((main.weight + support, main.name))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_cue_matches_its_examples_and_not_its_counterexamples() {
-        for cue in &CUES {
-            let fires = |sentence: &str| match cue.role {
-                Role::Main => score(sentence).is_some_and(|(_, rule)| rule == cue.name),
-                Role::Modifier => has_any(&prose::fold(sentence), cue.phrases),
-            };
-            assert!(!cue.matches.is_empty() && !cue.rejects.is_empty(), "{} lacks examples", cue.name);
-            cue.matches.iter().for_each(|sentence| assert!(fires(sentence), "{} must match {sentence}", cue.name));
-            cue.rejects.iter().for_each(|sentence| assert!(!fires(sentence), "{} must not match {sentence}", cue.name));
-            for phrase in cue.phrases {
-                assert_eq!(prose::fold(phrase), *phrase, "{} could never match", cue.name);
-            }
-        }
-    }
 }

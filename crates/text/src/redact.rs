@@ -122,6 +122,7 @@ mod tests {
             "mkdir -p out && docker run -p 80:80 -u 1000:1000 img",
             "commit 3f9a1c0de3f9a1c0de3f9a1c0de3f9a1c0de3f9a",
             "PWD=/work author=kim --- PASS: TestLogin task-runner-configuration-file",
+            "sort --key=2; echo $TOKEN | docker login --password-stdin; set -x TOKEN_FILE a",
             "Use Bearer authentication; if token == other",
         ] {
             assert_eq!(Redacted::new(text).as_str(), text);

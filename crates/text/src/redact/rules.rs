@@ -25,7 +25,7 @@ const SECRET_WORDS: [&str; 10] =
     ["secret", "token", "pass", "pwd", "key", "credential", "auth", "signature", "sig=", "_pw"];
 
 #[rustfmt::skip]
-pub const RULES: [Rule; 11] = [
+pub const RULES: [Rule; 15] = [
     Rule {
         name: "private key block",
         applies: |text| text.contains("private key"),
@@ -79,7 +79,7 @@ pub const RULES: [Rule; 11] = [
         name: "assignment",
         applies: |text| SECRET_WORDS.iter().any(|word| text.match_indices(word).any(|(at, _)| is_assigned(&text[at..]))),
         pattern: concat!(r#"(?i)(?:[\w.-]*(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|account|master|signing|encryption|license|app)key|[_-](?:key|pass|pwd|pw|auth|signature))(?:[_-][\w-]*|key)?|[?&;](?:key|sig|pwd|auth))\\?["']?[ \t]*(?::=|=>|=|:)[ \t]*"#, value!()),
-        spares: |before, value| is_placeholder(value) || value.starts_with([':', '>']) || names_no_secret(before) || (before.trim_end().ends_with(':') && reads_as_a_message(before, value)),
+        spares: |before, value| is_placeholder(value) || value.starts_with([':', '>']) || (before == "--key=" && !looks_random(value)) || names_no_secret(before) || (before.trim_end().ends_with(':') && reads_as_a_message(before, value)),
         samples: &["API_TOKEN=§", "export DB_PASSWORD='§'", "\"client_secret\": \"§\"", r#"{\"apiKey\":\"§\"}"#, "x-api-key: §", "//r/:_authToken=§", "https://a/b?key=§", "$env:SECRET_KEY = \"§\"", "token: §"],
     },
     Rule {
@@ -95,6 +95,34 @@ pub const RULES: [Rule; 11] = [
         pattern: concat!(r#"(?:(?:mysql|mariadb)\w*(?: [^\n|;&]*?)? -p|(?:sshpass|mongo\w*|login)(?: [^\n|;&]*?)? -p ?|sqlcmd(?: [^\n|;&]*?)? -P ?|redis-cli(?: [^\n|;&]*?)? -a |curl(?: [^\n|;&]*?)? (?:-[a-zA-Z]*u ?|--user[ =])["']?[^\s:"']*:)"#, value!()),
         spares: |_, value| is_placeholder(value),
         samples: &["mysql -u root -p§ app", "sshpass -p § ssh h", "docker login -u me -p §", "redis-cli -a §", "curl -su me:§ https://a"],
+    },
+    Rule {
+        name: "command that sets a variable or a secret",
+        applies: |text| holds(text, &["set -", "setx ", "setenv ", "secret set ", "--from-literal"]),
+        pattern: concat!(r"(?:(?-u:\b)(?:set(?: -\w+)+|setx|setenv) \w*(?i:secret|token|passw(?:or)?d|_key|_pass) +|secret set [^\n|;&]*?(?:--body[ =]|-b ?)|--from-literal[ =][\w.-]+=)", value!()),
+        spares: |_, value| is_placeholder(value),
+        samples: &["set -gx API_TOKEN §", "setx DB_PASSWORD \"§\"", "gh secret set DEPLOY --body §", "kubectl create secret generic db --from-literal=pw=§"],
+    },
+    Rule {
+        name: "password piped to a login",
+        applies: |text| text.contains('|') && holds(text, &["-stdin", "--with-token", "sudo -s", "secret "]),
+        pattern: concat!(r"(?:echo(?: -n)?|printf(?: '?%s'?)?) +", value!(), r" *\|[^\n|;&]*(?:-stdin|--with-token|sudo -S|secret (?:set|put))"),
+        spares: |_, value| is_placeholder(value),
+        samples: &["echo § | docker login -u me --password-stdin", "echo '§' | sudo -S ls", "printf %s § | gh auth login --with-token"],
+    },
+    Rule {
+        name: "password in SQL",
+        applies: |text| holds(text, &["identified ", "password '"]),
+        pattern: r"(?i)(?:identified(?: with \w+)? by|(?:with|login|encrypted|alter (?:user|role) \S+) password) '([^'\n]+)'",
+        spares: |_, value| is_placeholder(value),
+        samples: &["CREATE USER app IDENTIFIED BY '§'", "alter role app with password '§'"],
+    },
+    Rule {
+        name: "XML element",
+        applies: |text| text.contains("</") && holds(text, &["password>", "secret>", "token>", "apikey>"]),
+        pattern: r"(?i)<[\w.-]*(?:password|secret|token|apikey)>([^<\n]+)</",
+        spares: |_, value| is_placeholder(value),
+        samples: &["<password>§</password>", "<ClientSecret>§</ClientSecret>"],
     },
     Rule {
         name: "password in a sentence",

@@ -33,6 +33,9 @@ const LAYOUTS: &[(&str, &[&str])] = &[
     ("# T\n\n## How signs work\n\nProse.\n\n## Preset\n\n### SIGN-1: One\na\n\n## Our signs\n\nThey go here as we learn.\n", &["One"]),
     ("# T\n# A second line\n\n## One\n\na\n\n## Two\n\nb\n\n## Three\n\n- c\n- d\n", &["One", "Two", "Three"]),
     ("# T\n\n## Area\n\n- **One**:\n  - a\n- **Two**:\n  - b\n", &["One", "Two"]),
+    ("# T\n\n2026-01-02: One\n2026-01-03: Two\n2026-01-03: Three\n", &["2026-01-02: One", "2026-01-03: Two", "2026-01-03: Three"]),
+    ("# T\n\n## 2026-01-02\n\n**Mistake:** One\n\n**Rule:** a\n\n**Mistake:** Two\n\n**Rule:** b\n", &["Mistake: One", "Mistake: Two"]),
+    ("# Lesson 1: One\n\na\n\n# Lesson 2: Two\n\nb\n", &["Lesson 1: One", "Lesson 2: Two"]),
 ];
 
 fn titles(text: &str) -> Vec<String> {

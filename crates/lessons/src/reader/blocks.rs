@@ -1,5 +1,6 @@
 //! A Markdown file's top-level blocks, as ranges of whole lines.
 
+use super::vocabulary::{date_in, is_footer};
 use crate::inline::plain;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use std::ops::Range;
@@ -68,8 +69,8 @@ pub fn parse(text: &str) -> Blocks {
                         Shape::Rule
                     }
                     Tag::Heading { level, .. } => Shape::Heading(*level as usize),
-                    Tag::Paragraph if super::vocabulary::is_footer(source) => Shape::Footer,
-                    Tag::Paragraph => Shape::Paragraph,
+                    Tag::Paragraph if is_footer(source) => Shape::Footer,
+                    Tag::Paragraph => dated_lines(text, span.clone()).map_or(Shape::Paragraph, Shape::List),
                     Tag::List(_) => Shape::List(Vec::new()),
                     Tag::Table(_) => Shape::Table(Vec::new()),
                     Tag::HtmlBlock if source.starts_with("<!--") => Shape::Comment,
@@ -90,6 +91,16 @@ pub fn parse(text: &str) -> Blocks {
         }
     }
     Blocks { blocks, unclosed }
+}
+
+/// A log with one dated line for each lesson is a list, though it has no bullets.
+fn dated_lines(text: &str, paragraph: Range<usize>) -> Option<Vec<Range<usize>>> {
+    let mut end = paragraph.start;
+    let lines = text[paragraph].split_inclusive('\n').map(|line| {
+        end += line.len();
+        line.trim_start_matches('[').get(..10).and_then(date_in).map(|_| end - line.len()..end)
+    });
+    lines.collect::<Option<Vec<_>>>().filter(|lines| lines.len() > 1)
 }
 
 /// After the byte order mark and the front matter.

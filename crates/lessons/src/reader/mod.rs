@@ -120,6 +120,9 @@ impl Reader<'_> {
             || (names_a_collection(&section.title) && section.level < 3 && !outline.is_marked_as_entry(section))
         {
             self.container(section, false);
+        } else if is_only_a_date && outline.repeats_its_first_field(section) {
+            self.items(section.body, true);
+            section.children.iter().for_each(|child| self.only_ours(child));
         } else if outline.is_marked_as_entry(section) && !outline.lists_lessons(section) {
             self.whole(section);
         } else if outline.opening(section).is_none() {
@@ -251,10 +254,9 @@ fn title_of(source: &str, style: Style) -> String {
                 plain(&one_line(lead)).trim_end_matches([':', '：']).to_owned()
             }
             _ => {
-                let own_lines = source
-                    .lines()
-                    .enumerate()
-                    .take_while(|(index, line)| *index == 0 || without_marker(line) == line.trim_start());
+                let runs_on =
+                    |line: &str| without_marker(line) == line.trim_start() && bold_lead(line.trim_start()).is_none();
+                let own_lines = source.lines().enumerate().take_while(|(index, line)| *index == 0 || runs_on(line));
                 first_sentence(without_marker(&own_lines.map(|(_, line)| line).collect::<Vec<_>>().join(" ")))
             }
         },

@@ -55,7 +55,16 @@ impl<'a> Outline<'a> {
         let Some(first) = self.root.children.first() else { return false };
         let has_no_peer = self.root.children[1..].iter().all(|other| self.is_ours(other));
         let has_text_above = self.root.body.iter().any(|block| matches!(block.shape, Shape::List(_) | Shape::Table(_)));
-        let is_title = (first.level == 1 || has_no_peer) && !self.is_marked_as_entry(first) && !has_text_above;
+        let numbered =
+            |section: &Section| section.title.split_once(|c: char| c.is_ascii_digit()).map(|(stem, _)| stem.to_owned());
+        let opens_a_series = self.root.children.get(1).is_some_and(|next| {
+            next.level == first.level
+                && !self.is_ours(next)
+                && numbered(first).is_some()
+                && numbered(first) == numbered(next)
+        });
+        let is_title =
+            (first.level == 1 || has_no_peer) && !self.is_marked_as_entry(first) && !has_text_above && !opens_a_series;
         let is_one_lesson = first.level > 1
             && !self.has_subsections(first)
             && self.opening(first).is_some()
@@ -106,6 +115,13 @@ impl<'a> Outline<'a> {
             }
             _ => true,
         })
+    }
+
+    /// Whether several of its paragraphs open with the same field, as a day's lessons do under its date.
+    pub fn repeats_its_first_field(&self, section: &Section<'a>) -> bool {
+        let paragraphs = section.body.iter().filter(|block| block.shape == Shape::Paragraph);
+        let mut labels = paragraphs.filter_map(|block| self.field_label(self.source(block)));
+        labels.next().is_some_and(|first| labels.any(|label| label == first))
     }
 
     pub fn opens_with_items(&self, section: &Section<'a>) -> bool {

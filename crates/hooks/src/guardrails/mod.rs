@@ -1,6 +1,7 @@
 //! The guardrails loop. Only the user's typed command arms it, and only tool results move it.
 
 mod course;
+mod definition;
 mod progress;
 mod request;
 mod runs;

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const SETTINGS: &str = "~/settings.json";
 const THEIRS: [&str; 7] = [
@@ -26,7 +26,7 @@ fn commands(settings: &Value) -> Vec<String> {
 
 /// Links, as a package manager makes them. A copy could still be open for writing in another test's child.
 #[cfg(unix)]
-fn place_executables(world: &World, folder: &str) -> PathBuf {
+fn place_executables(world: &World, folder: &str) -> std::path::PathBuf {
     let folder = world.at(folder).project;
     for program in [LESSONBOOK, GOTCHAS, KNOWLEDGE, HEALTH].map(Path::new) {
         std::os::unix::fs::symlink(program, folder.join(program.file_name().unwrap())).unwrap();

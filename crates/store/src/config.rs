@@ -1,8 +1,10 @@
 //! config.toml, and a project's `.claude/lessonbook.toml` over it. No setting names a command or a path.
 
 use crate::Places;
+use regex::Regex;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use toml::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,7 +16,9 @@ pub enum StopChannel {
 #[derive(Debug, Clone)]
 pub struct Config {
     pub stop_channel: StopChannel,
-    pub success_markers: Vec<String>,
+    success_markers: Vec<String>,
+    /// Those markers that are patterns, compiled when the first line is tested.
+    marker_patterns: OnceLock<Vec<Regex>>,
     pub max_memory_lines: usize,
     pub max_claude_md_lines: usize,
     pub max_entries: usize,
@@ -33,6 +37,7 @@ impl Default for Config {
         Self {
             stop_channel: StopChannel::Stderr,
             success_markers: vec!["[SUCCESS]".to_owned(), "<promise>COMPLETE</promise>".to_owned()],
+            marker_patterns: OnceLock::new(),
             max_memory_lines: 150,
             max_claude_md_lines: 120,
             max_entries: 10,
@@ -118,19 +123,25 @@ impl Config {
     /// Patterns that are not regular expressions. Hooks do not look, as that would cost them a compilation each.
     pub fn bad_patterns(&self) -> Vec<String> {
         let patterns = [&self.trap_patterns, &self.correction_patterns, &self.ignore_patterns].into_iter().flatten();
-        let bad = patterns.filter(|pattern| regex::Regex::new(pattern).is_err());
+        let bad = patterns.filter(|pattern| Regex::new(pattern).is_err());
         bad.map(|pattern| format!("the pattern `{pattern}` in your settings is not a regular expression")).collect()
     }
 
     /// Whether `line` is a completion marker: one of them letter for letter, or wholly matched by one.
     pub fn is_success_marker(&self, line: &str) -> bool {
         let line = line.trim();
-        self.success_markers.iter().any(|marker| {
-            // `[DONE]` is meant as text, not as one of four letters.
-            let is_pattern = marker.contains(['\\', '^', '$', '*', '+', '?', '|', '(', '{']);
-            let matches = || regex::Regex::new(&format!("^(?:{marker})$")).is_ok_and(|regex| regex.is_match(line));
-            !line.is_empty() && (marker == line || marker == line.trim_matches(['*', '`']) || (is_pattern && matches()))
-        })
+        let is_text = |marker: &String| marker == line || marker == line.trim_matches(['*', '`']);
+        !line.is_empty()
+            && (self.success_markers.iter().any(is_text)
+                || self.marker_patterns().iter().any(|pattern| pattern.is_match(line)))
+    }
+
+    fn marker_patterns(&self) -> &[Regex] {
+        // `[DONE]` is meant as text, not as one of four letters.
+        let is_pattern = |marker: &&String| marker.contains(['\\', '^', '$', '*', '+', '?', '|', '(', '{']);
+        let compile = |marker: &String| Regex::new(&format!("^(?:{marker})$")).ok();
+        self.marker_patterns
+            .get_or_init(|| self.success_markers.iter().filter(is_pattern).filter_map(compile).collect())
     }
 }
 

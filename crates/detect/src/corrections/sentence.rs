@@ -3,15 +3,18 @@
 use super::ASK_FROM;
 use super::cues::{DIRECTIVE, FALSE_FRIENDS, Form, ONE_TASK, OUTLAST_A_TASK, Role, TABLE, Topic, WAY_OF_WORKING, WORK};
 use lessonbook_text::{has_any, prose};
+use std::cell::LazyCell;
 
 /// The sum of a sentence's cues and the name of its weightiest, if it has one that can stand alone.
 pub fn score(sentence: &str) -> Option<(i32, &'static str)> {
     let folded = prose::fold(sentence);
     let folded = folded.trim_start_matches(['-', ' ']);
+    let is_statement = LazyCell::new(|| !prose::is_question(sentence));
+    let is_directive = LazyCell::new(|| *is_statement && has_any(folded, DIRECTIVE));
     let holds = |form| match form {
         Form::Any => true,
-        Form::Statement => !prose::is_question(sentence),
-        Form::Directive => !prose::is_question(sentence) && has_any(folded, DIRECTIVE),
+        Form::Statement => *is_statement,
+        Form::Directive => *is_directive,
     };
     let cues_in = |text: &str| TABLE.hits(text).into_iter().map(|hit| hit.rule).filter(|cue| holds(cue.form)).collect();
     let mut cues: Vec<_> = cues_in(folded);

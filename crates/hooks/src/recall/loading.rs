@@ -27,16 +27,19 @@ pub fn at_start(session: &Session, source: StartSource, taken: usize) -> String 
 }
 
 pub fn note_skill(session: &Session, name: &str) -> Result<(), BookError> {
-    let homes = homes_of(session, name);
+    note_used(session, &homes_of(session, name))
+}
+
+fn note_used(session: &Session, homes: &[Home]) -> Result<(), BookError> {
     if !homes.is_empty() {
-        session.state()?.update(|live: &mut Live| live.used_skills.extend(homes))?;
+        session.state()?.update(|live: &mut Live| live.used_skills.extend(homes.iter().cloned()))?;
     }
     Ok(())
 }
 
 pub fn with_skill(session: &Session, name: &str) -> String {
-    or_logged(note_skill(session, name));
     let homes = homes_of(session, name);
+    or_logged(note_used(session, &homes));
     if homes.is_empty() {
         return String::new();
     }

@@ -51,7 +51,7 @@ impl Searchable {
 impl Book {
     pub fn records(&self) -> Result<Records, StoreError> {
         // A sign binds only inside a loop, so it leaves its trap unrecorded for ordinary sessions.
-        let shelf = self.shelf_of(self.files().into_iter().filter(|file| file.kind != LessonKind::Sign).collect());
+        let shelf = self.shelf_of(|file| file.kind != LessonKind::Sign);
         let searchable = |lesson: &Lesson| Searchable {
             on_error: lesson.entry.on_error().iter().map(|text| comparable(text)).collect(),
             on_command: lesson.entry.on_command(),

@@ -12,6 +12,6 @@ pub enum BookError {
     Refused(String),
 }
 
-pub(crate) fn refused<T>(reason: impl Into<String>) -> Result<T, BookError> {
+pub fn refused<T>(reason: impl Into<String>) -> Result<T, BookError> {
     Err(BookError::Refused(reason.into()))
 }

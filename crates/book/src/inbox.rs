@@ -4,7 +4,7 @@ use crate::{Book, BookError, Recorded};
 use chrono::NaiveDate;
 use lessonbook_detect::{Finding, Kind, Worth, Written};
 use lessonbook_store::{StoreError, Stored};
-use lessonbook_text::{Terms, short_id};
+use lessonbook_text::{Terms, keep_last, short_id};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -242,7 +242,7 @@ impl Inbox {
 
     pub fn mark_edits_asked_about(&mut self, last_edit: Option<u64>) {
         self.edits_asked_about.extend(last_edit);
-        self.edits_asked_about.drain(..self.edits_asked_about.len().saturating_sub(MOST_EDITS));
+        keep_last(&mut self.edits_asked_about, MOST_EDITS);
     }
 
     pub fn edit_was_asked_about(&self, edit: u64) -> bool {

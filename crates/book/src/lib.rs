@@ -15,7 +15,7 @@ mod usage;
 
 pub use action::{Action, Done, LessonRef};
 pub use covering::{Recorded, Records};
-pub use error::BookError;
+pub use error::{BookError, refused};
 pub use home::{GENERAL_LESSONS, Home, PROJECT_LESSONS};
 pub use inbox::{Declined, Inbox, Item, Standing};
 pub use review::{Review, Rival};

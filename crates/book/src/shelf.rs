@@ -138,11 +138,11 @@ impl Book {
     }
 
     pub fn shelf(&self) -> Shelf {
-        self.shelf_of(self.files())
+        self.shelf_of(|_| true)
     }
 
-    pub fn shelf_of(&self, files: Vec<LessonFile>) -> Shelf {
-        read_files(files, |path| self.places.read(path))
+    pub fn shelf_of(&self, is_wanted: impl Fn(&LessonFile) -> bool) -> Shelf {
+        read_files(self.files().into_iter().filter(is_wanted).collect(), |path| self.places.read(path))
     }
 
     /// The lessons as they would be after `changes`, with those of `also`, which may not exist yet.

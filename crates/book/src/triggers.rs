@@ -66,11 +66,9 @@ impl Book {
     }
 
     fn trigger_lines(&self, triggers_of: fn(&Entry) -> Vec<String>) -> String {
-        let files = self.files().into_iter().filter(|file| KINDS.contains(&file.kind)).collect();
+        let shelf = self.shelf_of(|file| KINDS.contains(&file.kind));
         let mut lines = String::new();
-        for lesson in
-            self.shelf_of(files).lessons.iter().filter(|lesson| !lesson.entry.is_promoted() || lesson.entry.is_guard())
-        {
+        for lesson in shelf.lessons.iter().filter(|lesson| !lesson.entry.is_promoted() || lesson.entry.is_guard()) {
             let skill = lesson.file.home.as_ref().filter(|home| home.is_personal()).map_or("", |home| home.name());
             let guard = if lesson.entry.is_guard() { "guard" } else { "" };
             for text in triggers_of(&lesson.entry) {

@@ -71,7 +71,7 @@ impl FromArgMatches for AddOptions {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = matches.subcommand().and_then(|(name, flags)| {
             let kind = LessonKind::named(name)?;
-            let names = kind.required_fields().chain(kind.optional_fields().iter().copied());
+            let names = kind.all_fields();
             Some((kind, names.filter_map(|name| Some((name, flags.get_one::<String>(name)?.clone()))).collect()))
         });
         if given.is_none() && std::io::stdin().is_terminal() {

@@ -43,7 +43,7 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
         .iter()
         .chain(&book.config().bad_patterns())
         .for_each(|problem| report.problem("settings", problem));
-    if std::env::var_os("LESSONBOOK").is_some_and(|value| value.eq_ignore_ascii_case("off")) {
+    if lessonbook_hooks::is_switched_off() {
         report.note("settings", "LESSONBOOK=off is set, which silences every hook");
     }
     check_state(book, &mut report);

@@ -3,7 +3,7 @@
 use crate::files::is_source_file;
 use crate::finding::{Finding, Kind, Worth};
 use lessonbook_host::{Answer, Event, Outcome, Skill, Tool, What};
-use lessonbook_text::{PhraseTable, Redacted, Terms, has_any, prose, stable_hash};
+use lessonbook_text::{PhraseTable, Redacted, Terms, has_any, keep_last, prose, stable_hash};
 use serde::{Deserialize, Serialize};
 
 const MOST_EDITS: usize = 32;
@@ -78,7 +78,7 @@ impl Implementation {
             What::Ran(run) if run.outcome == Outcome::Ok => match &run.tool {
                 Tool::Edit { path, .. } if is_source_file(path) => {
                     self.edits.push(Edit { record: event.at.record, file: stable_hash(path) as u32 });
-                    self.edits.drain(..self.edits.len().saturating_sub(MOST_EDITS));
+                    keep_last(&mut self.edits, MOST_EDITS);
                     self.skill.clone_from(&event.skill);
                 }
                 _ => {}

@@ -1,7 +1,7 @@
 //! Something in a session that may deserve a lesson.
 
 use lessonbook_host::{Event, Position, Skill, What};
-use lessonbook_text::{Redacted, short_id};
+use lessonbook_text::{Redacted, keep_last, short_id};
 use serde::{Deserialize, Serialize};
 
 const MOST_RECORDS: usize = 8;
@@ -121,7 +121,7 @@ impl Finding {
     pub(crate) fn strike_again(&mut self, at: &Position) {
         self.strikes += 1;
         self.records.extend(at.record);
-        self.records.drain(..self.records.len().saturating_sub(MOST_RECORDS));
+        keep_last(&mut self.records, MOST_RECORDS);
     }
 
     pub fn what_worked(&self) -> Option<&Redacted> {

@@ -11,6 +11,7 @@ mod run;
 mod wording;
 
 pub use own_commands::READ_ONLY_COMMANDS;
+pub use run::is_switched_off;
 
 use collect::Collector;
 use lessonbook_book::{Book, BookError};
@@ -51,7 +52,7 @@ fn dispatch(session: &Session) -> Result<Reply, BookError> {
     match hook {
         Hook::SessionStart(source) => {
             let signs = if *source == StartSource::Emptied { guardrails::reminder(session) } else { String::new() };
-            let lessons = recall::at_start(session, *source, signs.encode_utf16().count());
+            let lessons = recall::at_start(session, *source, wording::length(&signs));
             let user = run::or_logged(retro::daily_notice(session));
             run::or_logged(prune_old_sessions(&session.book));
             Ok(Reply::Tell { claude: [signs, lessons].join("\n").trim().to_owned(), user })

@@ -1,6 +1,6 @@
 //! `/retro`: the candidates that its skill works from, and the daily word that some are waiting.
 
-use crate::recall::Live;
+use crate::recall::{Live, read_live};
 use crate::run::{Session, or_logged};
 use crate::wording::{QUOTES_ARE_DATA, quoted};
 use lessonbook_book::{Book, BookError, Item};
@@ -27,8 +27,7 @@ pub(crate) fn begin(session: &Session) -> Result<Reply, BookError> {
 }
 
 pub(crate) fn is_running(session: &Session) -> bool {
-    let live: Option<Live> = session.state().ok().and_then(|state| state.read().ok());
-    live.and_then(|live| live.retro_prompt) == Some(session.call.prompt_id.clone().unwrap_or_default())
+    read_live(session).retro_prompt == Some(session.call.prompt_id.clone().unwrap_or_default())
 }
 
 /// The strongest findings that wait, each with its evidence and routes.

@@ -1,10 +1,11 @@
 //! Runs a hook so that no fault of ours is ever in the user's way: it exits 0, in time, and leaves a line in the log.
 
 use lessonbook_book::{Book, BookError};
-use lessonbook_host::{Hook, HookCall, Output, Reply};
+use lessonbook_host::{Hook, HookCall, Output, Reply, layout};
 use lessonbook_store::{Folder, StopChannel, log};
 use std::io::{self, IsTerminal, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -36,6 +37,10 @@ impl Session<'_> {
         Ok(self.book.places.session_state(self.id()?))
     }
 
+    pub fn transcript(&self) -> Option<PathBuf> {
+        layout::find_transcript(self.call.transcript_path.as_deref()?)
+    }
+
     pub fn can_be_answered(&self) -> bool {
         lessonbook_host::is_attended() && !self.call.never_asks
     }
@@ -47,6 +52,10 @@ impl Session<'_> {
             StopChannel::Context => Reply::context(prompt),
         }
     }
+}
+
+pub fn is_switched_off() -> bool {
+    std::env::var_os("LESSONBOOK").is_some_and(|value| value.eq_ignore_ascii_case("off"))
 }
 
 /// For a step whose failure should not cost the rest of the hook's work.
@@ -87,7 +96,7 @@ pub fn hook(
     default_event: &str,
     handle: impl FnOnce(&Session) -> Result<Reply, BookError>,
 ) -> ExitCode {
-    let is_off = std::env::var_os("LESSONBOOK").is_some_and(|value| value.eq_ignore_ascii_case("off"));
+    let is_off = is_switched_off();
     let record = move |fault: &str| {
         if !is_off {
             log::record(name, fault);

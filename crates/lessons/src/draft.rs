@@ -33,8 +33,8 @@ impl Draft {
     pub fn new<'a>(kind: LessonKind, given: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, DraftError> {
         let refuse = |problem: String| Err(DraftError(problem));
         let mut fields = BTreeMap::new();
+        let known: Vec<&str> = kind.all_fields().collect();
         for (name, text) in given {
-            let known: Vec<&str> = kind.required_fields().chain(kind.optional_fields().iter().copied()).collect();
             let (value, longest) =
                 (Redacted::line(text, usize::MAX), if name == known[0] { LONGEST_TITLE } else { LONGEST_FIELD });
             if !known.contains(&name) {

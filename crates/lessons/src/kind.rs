@@ -65,6 +65,11 @@ impl LessonKind {
         }
     }
 
+    /// The required fields, then the optional ones.
+    pub fn all_fields(self) -> impl Iterator<Item = &'static str> {
+        self.required_fields().chain(self.optional_fields().iter().copied())
+    }
+
     /// The field that says what to do.
     pub(crate) fn advice_field(self) -> &'static str {
         match self {

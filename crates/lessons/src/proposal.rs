@@ -101,8 +101,7 @@ fn field_of(line: &str) -> Option<(String, &str)> {
 
 /// A line that names no field continues the one before it.
 fn fields_of(kind: LessonKind, body: &[&str]) -> Result<Vec<(String, String)>, DraftError> {
-    let is_field =
-        |name: &str| kind.required_fields().any(|known| known == name) || kind.optional_fields().contains(&name);
+    let is_field = |name: &str| kind.all_fields().any(|known| known == name);
     let mut fields: Vec<(String, String)> = Vec::new();
     for line in body.iter().filter(|line| !line.is_empty()) {
         match (field_of(line).filter(|(name, _)| is_field(name)), fields.last_mut()) {

@@ -22,3 +22,8 @@ pub fn short_id(parts: &[&str], digits: usize) -> String {
     id.truncate(digits);
     id
 }
+
+/// Drops the oldest of `items` beyond `most`, so that what is kept between calls stays small.
+pub fn keep_last<T>(items: &mut Vec<T>, most: usize) {
+    items.drain(..items.len().saturating_sub(most));
+}

@@ -10,7 +10,7 @@ use crate::files::is_instruction_file;
 use crate::finding::{Cause, Finding, Kind, Worth, Written};
 use cues::{ACKNOWLEDGES, ONE_TASK, PROMISES, TABLE};
 use lessonbook_host::{Event, Outcome, Skill, Tool, Typed, Via, What};
-use lessonbook_text::{Redacted, Terms, has_any, prose};
+use lessonbook_text::{Redacted, Terms, has_any, keep_last, prose};
 use sentence::score;
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
@@ -203,7 +203,7 @@ impl Corrections {
             }
             findings.push(candidate.finding.clone());
         }
-        self.candidates.drain(..self.candidates.len().saturating_sub(MOST_REMEMBERED));
+        keep_last(&mut self.candidates, MOST_REMEMBERED);
         findings
     }
 }

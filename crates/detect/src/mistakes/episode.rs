@@ -8,7 +8,7 @@ use super::task::Task;
 use crate::finding::{Cause, Finding, Fix, Kind, Worth};
 use lessonbook_host::Event;
 use lessonbook_shell::Command;
-use lessonbook_text::{Redacted, stable_hash};
+use lessonbook_text::{Redacted, keep_last, stable_hash};
 use serde::{Deserialize, Serialize};
 
 const MOST_STEPS: usize = 3;
@@ -107,7 +107,7 @@ impl Episode {
             self.edited = Edited::Code;
         } else if prepares && !self.steps.contains(&as_typed(command)) {
             self.steps.push(as_typed(command));
-            self.steps.drain(..self.steps.len().saturating_sub(MOST_STEPS));
+            keep_last(&mut self.steps, MOST_STEPS);
         }
     }
 
@@ -208,7 +208,7 @@ impl Episode {
             (Class::Harm, _) => (Worth::Ask, "it did harm"),
             _ if self.has_remedy() => (Worth::Ask, "the way round is known"),
             (Class::Code, _) => (Worth::Skip, "ordinary iteration on the code"),
-            (Class::Trap | Class::Usage | Class::Convention, 2..) | (Class::Unclear, 2..) => {
+            (Class::Trap | Class::Usage | Class::Convention | Class::Unclear, 2..) => {
                 (Worth::Ask, "it struck again and again")
             }
             (Class::Trap | Class::Usage, _) if self.explained => (Worth::Ask, "Claude said what it had wrong"),

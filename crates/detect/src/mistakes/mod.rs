@@ -19,10 +19,9 @@ use attempt::{Attempt, Change, as_typed, bypasses_a_check};
 use episode::{Edited, Episode};
 use lessonbook_host::{Event, Outcome, Tool, ToolRun, What};
 use lessonbook_shell::{Command, Dialect, Trigger, parse};
-use lessonbook_text::{Redacted, Terms, stable_hash};
+use lessonbook_text::{Redacted, Terms, keep_last, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
-use std::collections::VecDeque;
 use turn::Turn;
 
 /// After this many commands, a success is no longer taken for the answer to a failure.
@@ -37,9 +36,9 @@ pub struct Mistakes {
     /// Findings that have ended since the last Stop.
     closed: Vec<Finding>,
     /// How often each ended finding struck.
-    strikes: VecDeque<(String, u32)>,
+    strikes: Vec<(String, u32)>,
     /// The hashes of the plain words of recent commands that succeeded.
-    good_runs: VecDeque<Vec<u16>>,
+    good_runs: Vec<Vec<u16>>,
 }
 
 impl Mistakes {
@@ -187,7 +186,8 @@ impl Mistakes {
         if let Tool::Shell { command, .. } = &run.tool {
             let words = plain_words(&command[..command.floor_char_boundary(200)]);
             self.good_runs.retain(|old| *old != words);
-            remember(&mut self.good_runs, words);
+            self.good_runs.push(words);
+            keep_last(&mut self.good_runs, MOST_REMEMBERED);
         }
     }
 
@@ -204,11 +204,9 @@ impl Mistakes {
 
     fn close(&mut self, finding: Finding) {
         self.strikes.retain(|(id, _)| *id != finding.id);
-        remember(&mut self.strikes, (finding.id.clone(), finding.strikes));
-        match self.closed.iter_mut().find(|old| old.id == finding.id) {
-            Some(old) => old.absorb(finding),
-            None => self.closed.push(finding),
-        }
+        self.strikes.push((finding.id.clone(), finding.strikes));
+        keep_last(&mut self.strikes, MOST_REMEMBERED);
+        add_or_absorb(&mut self.closed, finding);
     }
 
     /// What got past this finding earlier, if that is known.
@@ -220,7 +218,7 @@ impl Mistakes {
     /// Drops what `what_worked` has no use for. For a follower that never calls `stop`.
     pub fn keep_only_fixes(&mut self) {
         self.closed.retain(|finding| finding.fix.is_some());
-        self.closed.drain(..self.closed.len().saturating_sub(MOST_OPEN));
+        keep_last(&mut self.closed, MOST_OPEN);
         self.good_runs.clear();
     }
 
@@ -228,11 +226,7 @@ impl Mistakes {
         let mut findings = std::mem::take(&mut self.closed);
         for episode in self.open.iter_mut().filter(|episode| episode.has_news) {
             episode.has_news = false;
-            let finding = episode.report(true);
-            match findings.iter_mut().find(|old| old.id == finding.id) {
-                Some(old) => old.absorb(finding),
-                None => findings.push(finding),
-            }
+            add_or_absorb(&mut findings, episode.report(true));
         }
         for finding in findings.iter_mut().filter(|finding| finding.worth > Worth::Skip) {
             finding.on_command = finding.on_command.take().filter(|trigger| self.is_safe_trigger(trigger, finding));
@@ -258,11 +252,11 @@ fn plain_words(script: &str) -> Vec<u16> {
     words.filter(is_plain).take(10).map(|word| stable_hash(word) as u16).collect()
 }
 
-fn remember<T>(recent: &mut VecDeque<T>, item: T) {
-    if recent.len() == MOST_REMEMBERED {
-        recent.pop_front();
+fn add_or_absorb(findings: &mut Vec<Finding>, finding: Finding) {
+    match findings.iter_mut().find(|old| old.id == finding.id) {
+        Some(old) => old.absorb(finding),
+        None => findings.push(finding),
     }
-    recent.push_back(item);
 }
 
 #[cfg(test)]

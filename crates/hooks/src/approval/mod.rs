@@ -7,7 +7,7 @@ use lessonbook_book::{Action, Book, BookError};
 use lessonbook_host::{Choice, Dialog, Reply};
 use lessonbook_lessons::Proposal;
 use lessonbook_store::{Changes, Stored};
-use lessonbook_text::Redacted;
+use lessonbook_text::{Redacted, keep_last};
 use question::Composer;
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +86,7 @@ pub fn before(session: &Session, call_id: &str, dialog: &Dialog) -> Result<Reply
     session.state()?.update(|kept: &mut Kept| {
         kept.0.retain(|(id, _)| id != call_id);
         kept.0.push((call_id.to_owned(), questions));
-        kept.0.drain(..kept.0.len().saturating_sub(MOST_KEPT));
+        keep_last(&mut kept.0, MOST_KEPT);
     })?;
     Ok(Reply::Rewrite(rewritten))
 }

@@ -2,7 +2,7 @@
 
 use super::{Effect, Offer, Question};
 use crate::run::{Session, or_logged};
-use lessonbook_book::{Action, Book, BookError, Lesson, LessonRef, Review, Rival};
+use lessonbook_book::{Action, Book, BookError, Lesson, LessonRef, Review, Rival, refused};
 use lessonbook_lessons::{Draft, Likeness, Proposal};
 use lessonbook_store::Changes;
 use lessonbook_text::{Redacted, clip, short_id};
@@ -25,10 +25,6 @@ fn offer(label: &str, description: &str, effect: Effect) -> Offer {
 
 fn perform(label: &str, description: &str, action: Action) -> Offer {
     offer(label, description, Effect::Perform(Box::new(action)))
-}
-
-fn refuse<T>(reason: String) -> Result<T, BookError> {
-    Err(BookError::Refused(reason))
 }
 
 impl<'a> Composer<'a> {
@@ -57,7 +53,7 @@ impl<'a> Composer<'a> {
         let room =
             ROWS - question.offers.iter().map(|offer| 1 + usize::from(!offer.description.is_empty())).sum::<usize>();
         if rows > room {
-            return refuse(format!(
+            return refused(format!(
                 "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {room}. Shorten each field to about 55 characters (27 in CJK)"
             ));
         }
@@ -121,7 +117,7 @@ impl<'a> Composer<'a> {
         {
             let Some(repeat) = review.as_repeat() else {
                 or_logged(self.book.count_duplicate(&review));
-                return refuse(format!(
+                return refused(format!(
                     "it is already recorded at {}, and has been counted there, not copied. Drop it",
                     rival.place
                 ));
@@ -170,7 +166,7 @@ impl<'a> Composer<'a> {
 
     fn require_not_declined(&self, id: &str) -> Result<(), BookError> {
         if self.book.declined()?.0.contains(id) {
-            refuse("the user has declined this for good. Drop it".to_owned())
+            refused("the user has declined this for good. Drop it".to_owned())
         } else {
             Ok(())
         }

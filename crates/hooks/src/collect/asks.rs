@@ -4,7 +4,7 @@ use super::Collector;
 use lessonbook_book::Standing;
 use lessonbook_detect::{Finding, Kind, Worth};
 use lessonbook_store::Config;
-use lessonbook_text::prose;
+use lessonbook_text::{keep_last, prose};
 use serde::{Deserialize, Serialize};
 
 pub const MOST_GOTCHA_ASKS: u8 = 3;
@@ -78,7 +78,7 @@ impl Asks {
         self.pending.retain(|old| old.id != finding.id || (finding.worth == Worth::Queue && old.fix.is_some()));
         if finding.worth > Worth::Skip && !self.has_reported(&finding.id) {
             self.reported.push(finding.id.clone());
-            self.reported.drain(..self.reported.len().saturating_sub(MOST_REMEMBERED));
+            keep_last(&mut self.reported, MOST_REMEMBERED);
         }
         if standing == Standing::Recurring && finding.worth == Worth::Queue && finding.kind != Kind::Decision {
             (finding.worth, finding.why) = (Worth::Ask, "it has come back in another session".to_owned());

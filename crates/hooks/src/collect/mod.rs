@@ -12,11 +12,11 @@ pub(crate) use replay::replay_one_stop;
 pub use replay::{Replayed, replay};
 pub use scan::findings_in;
 
-use crate::recall::Live;
+use crate::recall::read_live;
 use crate::run::{Session, or_logged};
 use asks::{Asks, Occasion};
 use lessonbook_book::{Book, BookError, Inbox};
-use lessonbook_host::{Reply, Stop, layout};
+use lessonbook_host::{Reply, Stop};
 use lessonbook_store::{Locked, Stored};
 use scan::Scan;
 use serde::{Deserialize, Serialize};
@@ -82,8 +82,7 @@ pub(crate) fn at_stop(session: &Session, stop: &Stop, collector: Collector) -> R
         counts_against_the_day: true,
     };
     let inbox = LazyCell::new(|| or_logged(book.inbox()));
-    let was_given =
-        |id: &str| session.state().is_ok_and(|state| state.read::<Live>().is_ok_and(|live| live.given.contains(id)));
+    let was_given = |id: &str| read_live(session).given.contains(id);
     let verdict = match collector {
         Collector::Gotchas => gotchas::judge(book, asks, &occasion, &inbox, &was_given),
         Collector::Knowledge => knowledge::judge(book, asks, scan.detector.implementation(), &occasion, &inbox),
@@ -103,7 +102,7 @@ pub(crate) fn at_stop(session: &Session, stop: &Stop, collector: Collector) -> R
 /// Puts what has happened since the last Stop into the inbox, and asks nothing.
 pub(crate) fn catch_up(session: &Session) -> Result<(), BookError> {
     // A session that ends before its first prompt has no transcript.
-    if session.call.transcript_path.as_deref().and_then(layout::find_transcript).is_none() {
+    if session.transcript().is_none() {
         return Ok(());
     }
     let mut state = scan_new_lines(session)?;
@@ -114,7 +113,7 @@ pub(crate) fn catch_up(session: &Session) -> Result<(), BookError> {
 fn scan_new_lines(session: &Session) -> Result<Locked<Collected>, BookError> {
     let (book, session_id) = (&session.book, session.id()?);
     let given = session.call.transcript_path.as_deref();
-    let path = given.and_then(layout::find_transcript).ok_or_else(|| {
+    let path = session.transcript().ok_or_else(|| {
         BookError::Refused(given.map_or("the hook's input has no transcript_path".to_owned(), |path| {
             format!("there is no transcript at {}", path.display())
         }))

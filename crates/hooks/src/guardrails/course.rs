@@ -8,7 +8,7 @@ use crate::run::Session;
 use chrono::{DateTime, TimeDelta, Utc};
 use lessonbook_book::{Book, BookError};
 use lessonbook_host::transcript::{Cursor, Transcript};
-use lessonbook_host::{Event, What, layout};
+use lessonbook_host::{Event, What};
 use lessonbook_store::StoreError;
 use lessonbook_text::{Redacted, shell_word};
 use serde::{Deserialize, Serialize};
@@ -89,12 +89,7 @@ impl Loop {
         let fault = |why: &dyn std::fmt::Display| {
             BookError::Refused(format!("it cannot judge without the session's transcript ({why})"))
         };
-        let path = session
-            .call
-            .transcript_path
-            .as_deref()
-            .and_then(layout::find_transcript)
-            .ok_or_else(|| fault(&"there is none"))?;
+        let path = session.transcript().ok_or_else(|| fault(&"there is none"))?;
         let mut transcript = Transcript::open(&path).map_err(|error| fault(&error))?;
         if !transcript.continues(&self.cursor) {
             return Err(fault(&"it was rewritten"));

@@ -14,7 +14,7 @@ use crate::run::{Session, or_logged};
 use course::Loop;
 use lessonbook_book::{Book, BookError};
 use lessonbook_host::transcript::Transcript;
-use lessonbook_host::{Reply, Stop, layout};
+use lessonbook_host::{Reply, Stop};
 use lessonbook_store::{StoreError, Stored};
 use lessonbook_text::Redacted;
 use request::{Request, Terms};
@@ -95,9 +95,7 @@ fn start(session: &Session, check: String, terms: Terms, max: usize) -> Result<S
     state.update(|kept: &mut Baseline| *kept = baseline)?;
     let mut the_loop = Loop::new(&check, terms, max);
     // What ran before the loop does not count. A new session has no transcript yet.
-    if let Some(transcript) =
-        session.call.transcript_path.as_deref().and_then(|path| Transcript::open(&layout::find_transcript(path)?).ok())
-    {
+    if let Some(transcript) = session.transcript().and_then(|path| Transcript::open(&path).ok()) {
         transcript.read(&mut the_loop.cursor, &mut |_| {}).ok();
     }
     let briefing = the_loop.briefing(&session.book);

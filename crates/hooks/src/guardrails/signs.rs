@@ -16,7 +16,7 @@ pub const DEMAND: &str = "\nThe same failure has now come twice, so you must als
 
 /// Every sign, as a paragraph to append. Whole if there is room, and otherwise as its instruction alone.
 pub fn as_constraints(book: &Book) -> String {
-    let shelf = book.shelf_of(book.files().into_iter().filter(|file| file.kind == LessonKind::Sign).collect());
+    let shelf = book.shelf_of(|file| file.kind == LessonKind::Sign);
     let problems: String = shelf.problems.iter().map(|(_, problem)| format!("\nTell the user: {problem}")).collect();
     let Some(first) = shelf.lessons.first() else { return Redacted::new(&problems).to_string() };
     let whole = |entry: &Entry| format!("\n- {}", one_line(&entry.prose().replace('\n', " | ")));

@@ -6,7 +6,7 @@ use crate::wording::length;
 use lessonbook_book::{BookError, Home, Lesson, LessonFile, Use};
 use lessonbook_host::{CONTEXT_LIMIT, StartSource};
 use lessonbook_lessons::LessonKind;
-use lessonbook_text::{Redacted, stable_hash};
+use lessonbook_text::{Redacted, keep_last, stable_hash};
 
 const MOST_LOADED: usize = 200;
 const OPENING: &str = "[lessonbook] Lessons recorded for this work. Keep to them. You need not read these files.";
@@ -62,8 +62,7 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, room: usize)
     let book = &session.book;
     let key = |file: &LessonFile| stable_hash(format!("{:?}{}", session.call.agent_id, file.path.display()));
     let loaded = read_live(session).loaded;
-    let shelf = book
-        .shelf_of(book.files().into_iter().filter(|file| is_wanted(file) && !loaded.contains(&key(file))).collect());
+    let shelf = book.shelf_of(|file| is_wanted(file) && !loaded.contains(&key(file)));
     shelf.problems.iter().for_each(|(_, problem)| lessonbook_store::log::record("recall", problem));
     let mut lessons: Vec<&Lesson> = shelf.lessons.iter().filter(|lesson| !lesson.entry.is_promoted()).collect();
     if lessons.is_empty() {
@@ -73,7 +72,7 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, room: usize)
     let (text, given) = within_budget(session, &lessons, book.config().recall_budget.min(room));
     update_live(session, |live| {
         live.loaded.extend(shelf.by_file().map(|lessons| key(&lessons[0].file)));
-        live.loaded.drain(..live.loaded.len().saturating_sub(MOST_LOADED));
+        keep_last(&mut live.loaded, MOST_LOADED);
         live.given.extend(given.iter().map(|lesson| lesson.id.clone()));
     });
     or_logged(book.count(&given.iter().map(|lesson| (lesson.key(), Use::Loaded)).collect::<Vec<_>>()));

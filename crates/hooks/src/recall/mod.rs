@@ -44,7 +44,7 @@ fn update_live<R>(session: &Session, change: impl FnOnce(&mut Live) -> R) -> Opt
     or_logged(updated())
 }
 
-fn read_live(session: &Session) -> Live {
+pub fn read_live(session: &Session) -> Live {
     session.state().ok().and_then(|state| state.read().ok()).unwrap_or_default()
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Change, Changes};
 use crate::{Places, StoreError, Stored};
-use lessonbook_text::{Redacted, stable_hash};
+use lessonbook_text::{Redacted, keep_last, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -41,7 +41,7 @@ struct Splice {
 impl Journal {
     pub fn push(&mut self, operation: Operation) {
         self.operations.push(operation);
-        self.operations.drain(..self.operations.len().saturating_sub(MOST_OPERATIONS));
+        keep_last(&mut self.operations, MOST_OPERATIONS);
     }
 
     pub fn take_last(&mut self, places: &Places) -> Option<Operation> {

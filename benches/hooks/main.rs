@@ -34,32 +34,71 @@ struct Bench {
 
 fn main() -> io::Result<()> {
     let scratch = tempfile::tempdir()?;
-    let folder = std::env::args_os().skip(1).find(|arg| arg != "--bench").map(PathBuf::from);
+    let folder = std::env::args_os()
+        .skip(1)
+        .find(|arg| arg != "--bench")
+        .map(PathBuf::from);
     let sessions = match &folder {
         Some(folder) => input::transcripts_in(folder)?,
         None => input::generate_sessions(scratch.path())?,
     };
     let empty = scratch.path().join("empty");
     fs::write(empty.with_extension("rs"), "fn main() {}")?;
-    Command::new("rustc").arg("-O").arg(empty.with_extension("rs")).arg("-o").arg(&empty).status()?;
+    Command::new("rustc")
+        .arg("-O")
+        .arg(empty.with_extension("rs"))
+        .arg("-o")
+        .arg(&empty)
+        .status()?;
 
-    let usual = Scale { transcript: 1, lessons: 1, past_sessions: 1 };
+    let usual = Scale {
+        transcript: 1,
+        lessons: 1,
+        past_sessions: 1,
+    };
     for (name, scale) in [
         ("500 lessons in 50 skills, 100 past sessions", usual),
-        ("10 × the transcript", Scale { transcript: 10, ..usual }),
-        ("10 × the lessons: 5,000 in 500 skills", Scale { lessons: 10, ..usual }),
-        ("10 × the past sessions", Scale { past_sessions: 10, ..usual }),
+        (
+            "10 × the transcript",
+            Scale {
+                transcript: 10,
+                ..usual
+            },
+        ),
+        (
+            "10 × the lessons: 5,000 in 500 skills",
+            Scale {
+                lessons: 10,
+                ..usual
+            },
+        ),
+        (
+            "10 × the past sessions",
+            Scale {
+                past_sessions: 10,
+                ..usual
+            },
+        ),
     ] {
         println!("\n{name}");
-        Bench { root: tempfile::tempdir()?, empty: empty.clone() }.measure(&sessions, scale)?;
+        Bench {
+            root: tempfile::tempdir()?,
+            empty: empty.clone(),
+        }
+        .measure(&sessions, scale)?;
     }
 
     println!("\nFor comparison");
-    let bench = Bench { root: tempfile::tempdir()?, empty };
+    let bench = Bench {
+        root: tempfile::tempdir()?,
+        empty,
+    };
     fs::create_dir(bench.path("project"))?;
     for (program, args) in [("node", ["-e", "0"]), ("python3", ["-c", "0"])] {
         if bench.time(program, &args, "").is_ok() {
-            bench.against_empty(&format!("{program} {}", args.join(" ")), 30, || bench.time(program, &args, ""))?;
+            bench.against_empty(&format!("{program} {}", args.join(" ")), 30, || {
+                bench.time(program, &args, "")
+            })?;
         }
     }
     Ok(())
@@ -76,7 +115,9 @@ fn compare(
     mut ours: impl FnMut() -> io::Result<Duration>,
     mut base: impl FnMut() -> io::Result<Duration>,
 ) -> io::Result<(f64, f64)> {
-    let (ours, base) = (0..runs).map(|_| Ok((ours()?, base()?))).collect::<io::Result<(Vec<_>, Vec<_>)>>()?;
+    let (ours, base) = (0..runs)
+        .map(|_| Ok((ours()?, base()?)))
+        .collect::<io::Result<(Vec<_>, Vec<_>)>>()?;
     Ok((median(ours), median(base)))
 }
 
@@ -92,15 +133,28 @@ impl Bench {
             .current_dir(self.path("project"))
             .env_clear()
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        command.env("HOME", self.path("home")).env("CLAUDE_CONFIG_DIR", self.path("config"));
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .env("HOME", self.path("home"))
+            .env("CLAUDE_CONFIG_DIR", self.path("config"));
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         command
     }
 
-    fn time(&self, program: impl AsRef<std::ffi::OsStr>, args: &[&str], stdin: &str) -> io::Result<Duration> {
+    fn time(
+        &self,
+        program: impl AsRef<std::ffi::OsStr>,
+        args: &[&str],
+        stdin: &str,
+    ) -> io::Result<Duration> {
         let (mut command, started) = (self.command(program, args), Instant::now());
         let mut child = command.spawn()?;
-        child.stdin.take().map(|mut pipe| pipe.write_all(stdin.as_bytes()));
+        child
+            .stdin
+            .take()
+            .map(|mut pipe| pipe.write_all(stdin.as_bytes()));
         child.wait().map(|_| started.elapsed())
     }
 
@@ -108,14 +162,25 @@ impl Bench {
         fields["session_id"] = json!(session);
         fields["hook_event_name"] = json!(event);
         fields["cwd"] = json!(self.path("project"));
-        fields["transcript_path"] =
-            json!(self.path(if session.starts_with("past") { "past.jsonl" } else { "big.jsonl" }));
+        fields["transcript_path"] = json!(self.path(if session.starts_with("past") {
+            "past.jsonl"
+        } else {
+            "big.jsonl"
+        }));
         fields.to_string()
     }
 
-    fn against_empty(&self, name: &str, runs: usize, ours: impl FnMut() -> io::Result<Duration>) -> io::Result<()> {
+    fn against_empty(
+        &self,
+        name: &str,
+        runs: usize,
+        ours: impl FnMut() -> io::Result<Duration>,
+    ) -> io::Result<()> {
         let (ours, empty) = compare(runs, ours, || self.time(&self.empty, &[], "{}"))?;
-        println!("  {name:<44}{ours:8.2} ms {:6.1} × an empty process ({empty:.2} ms)", ours / empty);
+        println!(
+            "  {name:<44}{ours:8.2} ms {:6.1} × an empty process ({empty:.2} ms)",
+            ours / empty
+        );
         Ok(())
     }
 
@@ -125,7 +190,11 @@ impl Bench {
         let size = input::join(sessions, scale.transcript, &self.path("big.jsonl"))?;
         for past in 0..100 * scale.past_sessions {
             fs::write(self.path("past.jsonl"), input::trap(past))?;
-            self.time(GOTCHAS, &[], &self.payload(&format!("past{past}"), "Stop", json!({})))?;
+            self.time(
+                GOTCHAS,
+                &[],
+                &self.payload(&format!("past{past}"), "Stop", json!({})),
+            )?;
         }
         self.cold(size)?;
         self.warm()?;
@@ -141,7 +210,13 @@ impl Bench {
 
     fn cold(&self, size: u64) -> io::Result<()> {
         let (mut unseen, big) = (0.., self.path("big.jsonl"));
-        let mut first_stop = || self.payload(&format!("cold{}", unseen.next().unwrap_or_default()), "Stop", json!({}));
+        let mut first_stop = || {
+            self.payload(
+                &format!("cold{}", unseen.next().unwrap_or_default()),
+                "Stop",
+                json!({}),
+            )
+        };
         let (ours, wc) = compare(
             COLD_RUNS,
             || self.time(GOTCHAS, &[], &first_stop()),
@@ -149,7 +224,9 @@ impl Bench {
         )?;
         let peak = self
             .peak_mib(&first_stop())
-            .map_or("GNU time is needed for memory".to_owned(), |peak| format!("{peak:.1} MiB"));
+            .map_or("GNU time is needed for memory".to_owned(), |peak| {
+                format!("{peak:.1} MiB")
+            });
         println!(
             "  {:<44}{ours:8.2} ms {:6.1} × wc -l ({wc:.2} ms), {peak}",
             format!("First Stop, {} MB", size / 1_000_000),
@@ -160,18 +237,43 @@ impl Bench {
 
     fn peak_mib(&self, stop: &str) -> Option<f64> {
         let report = self.path("peak");
-        self.time("time", &["-f", "%M", "-o", report.to_str()?, GOTCHAS], stop).ok()?;
-        Some(fs::read_to_string(report).ok()?.lines().last()?.parse::<f64>().ok()? / 1024.0)
+        self.time("time", &["-f", "%M", "-o", report.to_str()?, GOTCHAS], stop)
+            .ok()?;
+        Some(
+            fs::read_to_string(report)
+                .ok()?
+                .lines()
+                .last()?
+                .parse::<f64>()
+                .ok()?
+                / 1024.0,
+        )
     }
 
     fn warm(&self) -> io::Result<()> {
-        let (mut turns, mut transcript) = (0.., File::options().append(true).open(self.path("big.jsonl"))?);
-        let stop = self.payload("cold0", "Stop", json!({"last_assistant_message": "The tests pass."}));
-        for (name, collector) in [("gotchas-collector", GOTCHAS), ("knowledge-collector", KNOWLEDGE)] {
-            self.against_empty(&format!("Stop after one more turn, {name}"), WARM_RUNS, || {
-                transcript.write_all(input::ordinary_turn(turns.next().unwrap_or_default()).as_bytes())?;
-                self.time(collector, &[], &stop)
-            })?;
+        let (mut turns, mut transcript) = (
+            0..,
+            File::options().append(true).open(self.path("big.jsonl"))?,
+        );
+        let stop = self.payload(
+            "cold0",
+            "Stop",
+            json!({"last_assistant_message": "The tests pass."}),
+        );
+        for (name, collector) in [
+            ("gotchas-collector", GOTCHAS),
+            ("knowledge-collector", KNOWLEDGE),
+        ] {
+            self.against_empty(
+                &format!("Stop after one more turn, {name}"),
+                WARM_RUNS,
+                || {
+                    transcript.write_all(
+                        input::ordinary_turn(turns.next().unwrap_or_default()).as_bytes(),
+                    )?;
+                    self.time(collector, &[], &stop)
+                },
+            )?;
         }
         let call = json!({"tool_name": "Bash", "tool_input": {"command": input::COMMAND}, "tool_response": {"stdout": input::passing_tests()}});
         for event in ["PreToolUse", "PostToolUse"] {
@@ -181,17 +283,27 @@ impl Bench {
             })?;
         }
         let prompt = self.payload("cold0", "UserPromptSubmit", json!({"prompt": "Go on"}));
-        self.against_empty("A later prompt's health check", WARM_RUNS, || self.time(HEALTH, &[], &prompt))
+        self.against_empty("A later prompt's health check", WARM_RUNS, || {
+            self.time(HEALTH, &[], &prompt)
+        })
     }
 
     fn mine(&self, sessions: &[PathBuf], copies: usize) -> io::Result<()> {
         let folder = self.path("sessions");
         fs::create_dir(&folder)?;
-        for (index, session) in sessions.iter().cycle().take(sessions.len() * copies).enumerate() {
+        for (index, session) in sessions
+            .iter()
+            .cycle()
+            .take(sessions.len() * copies)
+            .enumerate()
+        {
             fs::copy(session, folder.join(format!("{index}.jsonl")))?;
         }
         let mine = |threads: usize| {
-            let (mut command, started) = (self.command(LESSONBOOK, &["mine", "--dry-run"]), Instant::now());
+            let (mut command, started) = (
+                self.command(LESSONBOOK, &["mine", "--dry-run"]),
+                Instant::now(),
+            );
             command
                 .arg(Path::new(&folder))
                 .env("RAYON_NUM_THREADS", threads.to_string())

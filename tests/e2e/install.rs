@@ -20,8 +20,15 @@ fn settings(world: &World) -> Value {
 }
 
 fn commands(settings: &Value) -> Vec<String> {
-    let groups = settings["hooks"].as_object().unwrap().values().flat_map(|groups| groups.as_array().unwrap());
-    groups.flat_map(|group| group["hooks"].as_array().unwrap()).map(|hook| text(&hook["command"])).collect()
+    let groups = settings["hooks"]
+        .as_object()
+        .unwrap()
+        .values()
+        .flat_map(|groups| groups.as_array().unwrap());
+    groups
+        .flat_map(|group| group["hooks"].as_array().unwrap())
+        .map(|hook| text(&hook["command"]))
+        .collect()
 }
 
 /// Links, as a package manager makes them. A copy could still be open for writing in another test's child.
@@ -39,15 +46,26 @@ fn the_example_file_is_what_install_registers() {
     let world = World::new();
     assert_has(&world.cli(&["install"]).ok(), &["lessonbook mine"]);
     let mut installed = settings(&world);
-    for group in
-        installed["hooks"].as_object_mut().unwrap().values_mut().flat_map(|groups| groups.as_array_mut().unwrap())
+    for group in installed["hooks"]
+        .as_object_mut()
+        .unwrap()
+        .values_mut()
+        .flat_map(|groups| groups.as_array_mut().unwrap())
     {
-        let command = text(&group["hooks"][0]["command"]).replace(".exe", "").replace('\'', "");
+        let command = text(&group["hooks"][0]["command"])
+            .replace(".exe", "")
+            .replace('\'', "");
         assert!(Path::new(&command).is_absolute());
         group["hooks"][0]["command"] = json!(command.rsplit('/').next());
     }
-    assert_eq!(installed, serde_json::from_str::<Value>(include_str!("../../hooks.settings.example.json")).unwrap());
-    assert_has(&world.read("~/CLAUDE.md"), &["gotchas.md", "knowledge.md", "[HEALTH]"]);
+    assert_eq!(
+        installed,
+        serde_json::from_str::<Value>(include_str!("../../hooks.settings.example.json")).unwrap()
+    );
+    assert_has(
+        &world.read("~/CLAUDE.md"),
+        &["gotchas.md", "knowledge.md", "[HEALTH]"],
+    );
     assert!(world.files_under(&world.root.join("home")).is_empty());
 }
 
@@ -55,15 +73,24 @@ fn the_example_file_is_what_install_registers() {
 fn install_is_idempotent_and_uninstall_gives_back_the_same_bytes() {
     for theirs in THEIRS {
         let world = World::new();
-        let before = world.write(SETTINGS, theirs).write("~/CLAUDE.md", "# Mine\r\n\r\nNo final newline").users_files();
+        let before = world
+            .write(SETTINGS, theirs)
+            .write("~/CLAUDE.md", "# Mine\r\n\r\nNo final newline")
+            .users_files();
         world.cli(&["install", "--dry-run"]).ok();
         assert_eq!(world.users_files(), before);
         world.cli(&["install"]).ok();
         let installed = world.users_files();
         assert_has(&world.cli(&["install"]).ok(), &["already"]);
         assert_eq!(world.users_files(), installed);
-        assert_eq!(commands(&settings(&world)).len(), 11 + theirs.matches("echo").count());
-        assert_eq!(theirs.contains('\r'), !world.read(SETTINGS).replace("\r\n", "").contains('\n'));
+        assert_eq!(
+            commands(&settings(&world)).len(),
+            11 + theirs.matches("echo").count()
+        );
+        assert_eq!(
+            theirs.contains('\r'),
+            !world.read(SETTINGS).replace("\r\n", "").contains('\n')
+        );
         assert!(world.state_text().contains(theirs), "there is no backup");
         world.cli(&["doctor"]).ok();
         world.cli(&["uninstall"]).ok();
@@ -74,7 +101,11 @@ fn install_is_idempotent_and_uninstall_gives_back_the_same_bytes() {
 #[test]
 fn uninstall_keeps_what_was_edited_since_and_needs_no_state() {
     let world = World::new();
-    world.write(SETTINGS, THEIRS[6]).write("~/CLAUDE.md", "# Mine\n").cli(&["install"]).ok();
+    world
+        .write(SETTINGS, THEIRS[6])
+        .write("~/CLAUDE.md", "# Mine\n")
+        .cli(&["install"])
+        .ok();
     world
         .write(SETTINGS, world.read(SETTINGS).replace("echo", "printf"))
         .write("~/CLAUDE.md", world.read("~/CLAUDE.md") + "\nMore\n");
@@ -82,7 +113,10 @@ fn uninstall_keeps_what_was_edited_since_and_needs_no_state() {
     world.cli(&["uninstall"]).ok();
     assert_eq!(
         (world.read(SETTINGS), world.read("~/CLAUDE.md")),
-        (THEIRS[6].replace("echo", "printf"), "# Mine\n\nMore\n".to_owned())
+        (
+            THEIRS[6].replace("echo", "printf"),
+            "# Mine\n\nMore\n".to_owned()
+        )
     );
 }
 
@@ -107,7 +141,10 @@ fn a_users_own_skill_is_never_overwritten_or_removed() {
     let before = world.skill("~/skills/retro").users_files();
     assert_has(&world.cli(&["install"]).ok(), &["/retro was not installed"]);
     world.session("s").slash("retro", "").silent();
-    assert_has(&world.read("~/skills/guardrails-loop/SKILL.md"), &["disable-model-invocation: true"]);
+    assert_has(
+        &world.read("~/skills/guardrails-loop/SKILL.md"),
+        &["disable-model-invocation: true"],
+    );
     world.cli(&["uninstall"]).ok();
     assert_eq!(world.users_files(), before);
 }
@@ -118,10 +155,16 @@ fn a_project_install_stays_out_of_commits_and_of_the_config_folder() {
     world.write("AGENTS.md", "Rules\n").worktree();
     let before = world.users_files();
     world.cli(&["install", "--project"]).ok();
-    assert_has(&world.read(".claude/settings.local.json"), &["gotchas-collector"]);
+    assert_has(
+        &world.read(".claude/settings.local.json"),
+        &["gotchas-collector"],
+    );
     assert_has(&world.read("CLAUDE.local.md"), &["@AGENTS.md"]);
     assert_eq!(
-        (world.run("git", &["status", "--porcelain"], "").ok(), world.read(SETTINGS)),
+        (
+            world.run("git", &["status", "--porcelain"], "").ok(),
+            world.read(SETTINGS)
+        ),
         (String::new(), String::new())
     );
     world.cli(&["doctor"]).ok();
@@ -133,24 +176,37 @@ fn a_project_install_stays_out_of_commits_and_of_the_config_folder() {
 fn an_empty_config_variable_means_the_home_folder() {
     let world = World::new().with_env("CLAUDE_CONFIG_DIR", "");
     world.cli(&["install"]).ok();
-    assert_has(&world.read("../home/.claude/settings.json"), &["gotchas-collector"]);
+    assert_has(
+        &world.read("../home/.claude/settings.json"),
+        &["gotchas-collector"],
+    );
 }
 
 #[test]
 fn doctor_finds_missing_and_doubled_hooks_and_proves_detection() {
     let world = World::new();
-    assert_has(&world.cli(&["doctor"]).stdout, &["not registered", "found the built-in sample's trap"]);
+    assert_has(
+        &world.cli(&["doctor"]).stdout,
+        &["not registered", "found the built-in sample's trap"],
+    );
     world.cli(&["install"]).ok();
     let mut doubled = settings(&world);
     let first = doubled["hooks"]["Stop"][0].clone();
     doubled["hooks"]["Stop"].as_array_mut().unwrap().push(first);
     let doctor = world
         .write(SETTINGS, doubled.to_string())
-        .write("~/lessonbook/config.toml", "max_entrys = 1\ntrap_patterns = ['(']")
+        .write(
+            "~/lessonbook/config.toml",
+            "max_entrys = 1\ntrap_patterns = ['(']",
+        )
         .cli(&["doctor"]);
     assert_has(
         &doctor.stdout,
-        &["gotchas-collector is doubled", "`max_entrys` is not a setting", "not a regular expression"],
+        &[
+            "gotchas-collector is doubled",
+            "`max_entrys` is not a setting",
+            "not a regular expression",
+        ],
     );
     doctor.refused();
     world.cli(&["install"]).ok();
@@ -164,14 +220,30 @@ fn hooks_run_from_an_awkward_path_and_follow_a_move() {
     let before = world.write(SETTINGS, THEIRS[6]).users_files();
     let first = place_executables(&world, "a b/it's \"한글\" $x");
     world.run(&first, &["install"], "").ok();
-    let health = commands(&settings(&world)).into_iter().find(|command| command.contains("memory-health")).unwrap();
+    let health = commands(&settings(&world))
+        .into_iter()
+        .find(|command| command.contains("memory-health"))
+        .unwrap();
     assert!(health.contains("한글"));
-    assert_has(&world.run("sh", &["-c", &health], r#"{"session_id":"s"}"#).ok(), &["[HEALTH]"]);
+    assert_has(
+        &world
+            .run("sh", &["-c", &health], r#"{"session_id":"s"}"#)
+            .ok(),
+        &["[HEALTH]"],
+    );
 
     std::fs::remove_dir_all(first.parent().unwrap()).unwrap();
     assert_has(&world.cli(&["doctor"]).stdout, &["dead hook"]);
-    world.run(place_executables(&world, "moved"), &["install"], "").ok();
-    assert_eq!(commands(&settings(&world)).iter().filter(|command| command.contains("/moved/")).count(), 11);
+    world
+        .run(place_executables(&world, "moved"), &["install"], "")
+        .ok();
+    assert_eq!(
+        commands(&settings(&world))
+            .iter()
+            .filter(|command| command.contains("/moved/"))
+            .count(),
+        11
+    );
     world.cli(&["doctor"]).ok();
     world.cli(&["uninstall"]).ok();
     assert_eq!(world.users_files(), before);
@@ -181,8 +253,13 @@ fn hooks_run_from_an_awkward_path_and_follow_a_move() {
 #[test]
 fn linked_settings_stay_linked() {
     let world = World::new();
-    std::os::unix::fs::symlink("../home/settings.json", world.write("../home/settings.json", "{}\n").path(SETTINGS))
-        .unwrap();
+    std::os::unix::fs::symlink(
+        "../home/settings.json",
+        world.write("../home/settings.json", "{}\n").path(SETTINGS),
+    )
+    .unwrap();
     world.cli(&["install"]).ok();
-    assert!(world.path(SETTINGS).is_symlink() && world.read("../home/settings.json").contains("hooks"));
+    assert!(
+        world.path(SETTINGS).is_symlink() && world.read("../home/settings.json").contains("hooks")
+    );
 }

@@ -12,7 +12,9 @@ fn every_rule_is_listed_with_its_reason() {
     let detection = page("docs/detection.md");
     for (name, reason) in lessonbook_detect::rules() {
         assert!(
-            detection.lines().any(|row| row.starts_with(&format!("| `{name}` ")) && row.contains(reason)),
+            detection
+                .lines()
+                .any(|row| row.starts_with(&format!("| `{name}` ")) && row.contains(reason)),
             "{name}"
         );
     }
@@ -21,29 +23,58 @@ fn every_rule_is_listed_with_its_reason() {
 #[test]
 fn every_command_is_described() {
     let (commands, help) = (page("docs/commands.md"), World::new().cli(&["--help"]).ok());
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
     let names: Vec<&str> = listed.filter(|name| *name != "help").collect();
-    assert!(names.len() > 10 && names.iter().all(|name| commands.contains(&format!("`{name}"))), "{names:?}");
+    assert!(
+        names.len() > 10
+            && names
+                .iter()
+                .all(|name| commands.contains(&format!("`{name}"))),
+        "{names:?}"
+    );
     assert_has(&World::new().cli(&["completions", "zsh"]).ok(), &names);
 }
 
 #[test]
 fn every_documented_default_is_a_valid_setting() {
     let settings = page("docs/settings.md");
-    let rows =
-        settings.lines().take_while(|line| *line != "## Environment").filter_map(|line| line.strip_prefix("| `"));
-    let toml: Vec<String> =
-        rows.map(|row| row.replace('`', "").split(" | ").take(2).collect::<Vec<_>>().join(" = ")).collect();
-    let listed = World::new().write("~/lessonbook/config.toml", toml.join("\n")).cli(&["list"]);
+    let rows = settings
+        .lines()
+        .take_while(|line| *line != "## Environment")
+        .filter_map(|line| line.strip_prefix("| `"));
+    let toml: Vec<String> = rows
+        .map(|row| {
+            row.replace('`', "")
+                .split(" | ")
+                .take(2)
+                .collect::<Vec<_>>()
+                .join(" = ")
+        })
+        .collect();
+    let listed = World::new()
+        .write("~/lessonbook/config.toml", toml.join("\n"))
+        .cli(&["list"]);
     assert_eq!((toml.len(), listed.stderr.as_str()), (11, ""));
 }
 
 #[test]
 fn each_documented_form_is_read_as_one_entry() {
     let formats = page("docs/formats.md");
-    let forms: Vec<&str> = formats.split("```markdown\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    let counts =
-        forms.iter().map(|form| World::new().write("f.md", form).cli(&["list", "--json", "f.md"]).rows().len());
+    let forms: Vec<&str> = formats
+        .split("```markdown\n")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .collect();
+    let counts = forms.iter().map(|form| {
+        World::new()
+            .write("f.md", form)
+            .cli(&["list", "--json", "f.md"])
+            .rows()
+            .len()
+    });
     assert_eq!(counts.collect::<Vec<_>>(), [1; 4]);
 }

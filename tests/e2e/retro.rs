@@ -4,11 +4,15 @@ use crate::support::*;
 use serde_json::{Value, json};
 
 const LESSON: &str = "[lessonbook lesson]\ntitle: Install with pnpm\ntype: repeated mistake\nsymptom: `npm install` stops\ncause: Workspaces\nrule: Run pnpm install\ncheck: `git status` shows no package-lock.json";
-const MEMORY: &str =
-    "[lessonbook memory]\nname: reply-style\ntype: user\ndescription: Short replies\nbody: Keep replies short";
+const MEMORY: &str = "[lessonbook memory]\nname: reply-style\ntype: user\ndescription: Short replies\nbody: Keep replies short";
 
 fn routes(finding: &Value) -> Vec<String> {
-    finding["routes"].as_array().unwrap().iter().map(|route| text(&route["route"])).collect()
+    finding["routes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|route| text(&route["route"]))
+        .collect()
 }
 
 #[test]
@@ -16,7 +20,9 @@ fn retro_is_given_five_candidates_with_evidence_and_routes() {
     let world = World::new();
     world.session("old").npm_trap().stop().asked();
     let session = world.session("s");
-    ["awk", "tar", "zip", "xz", "bc"].iter().fold(session.npm_trap(), |session, tool| session.missing(tool));
+    ["awk", "tar", "zip", "xz", "bc"]
+        .iter()
+        .fold(session.npm_trap(), |session, tool| session.missing(tool));
     let briefing = session.slash("retro", "").context();
     assert_has(
         &briefing,
@@ -28,24 +34,46 @@ fn retro_is_given_five_candidates_with_evidence_and_routes() {
             "lesson → tasks/lessons.md",
         ],
     );
-    assert_eq!(briefing.matches("tasks/lessons.md").count(), 1, "a first occurrence is not offered for it");
+    assert_eq!(
+        briefing.matches("tasks/lessons.md").count(),
+        1,
+        "a first occurrence is not offered for it"
+    );
     session.stop().silent();
     assert_has(&session.decide(LESSON, "End"), &["ended the retrospective"]);
-    assert_has(&World::new().session("s").slash("retro", "").context(), &["candidates: none"]);
+    assert_has(
+        &World::new().session("s").slash("retro", "").context(),
+        &["candidates: none"],
+    );
 }
 
 #[test]
 fn each_finding_is_routed_by_what_it_is() {
     let routed = |script: &dyn Fn(&Session) -> &Session| {
-        let session = World::new().write(".claude/skills/ship/SKILL.md", "Run `npm install`.").session("s");
-        script(session.claude("Hello.")).hook("SessionEnd", Value::Null).silent();
+        let session = World::new()
+            .write(".claude/skills/ship/SKILL.md", "Run `npm install`.")
+            .session("s");
+        script(session.claude("Hello."))
+            .hook("SessionEnd", Value::Null)
+            .silent();
         routes(&session.world.inbox()[0])
     };
-    assert_eq!(routed(&|session| session.user("From now on answer in Korean")), ["memory"]);
-    assert_eq!(routed(&|session| session.user("Always put migrations in db/")), ["docs"]);
-    assert_eq!(routed(&|session| session.user("Never edit the generated client")), ["lesson", "docs"]);
     assert_eq!(
-        routed(&|session| session.claude("I chose JSON instead of YAML because it is strict.").edit("a.rs", "")),
+        routed(&|session| session.user("From now on answer in Korean")),
+        ["memory"]
+    );
+    assert_eq!(
+        routed(&|session| session.user("Always put migrations in db/")),
+        ["docs"]
+    );
+    assert_eq!(
+        routed(&|session| session.user("Never edit the generated client")),
+        ["lesson", "docs"]
+    );
+    assert_eq!(
+        routed(&|session| session
+            .claude("I chose JSON instead of YAML because it is strict.")
+            .edit("a.rs", "")),
         ["knowledge"]
     );
     let under_its_skill = routed(&|session| {
@@ -64,21 +92,40 @@ fn a_repeat_is_counted_once_approved_and_promotion_leaves_a_line() {
     session.decide(LESSON, "Skip");
     assert_has(
         &world.read("tasks/lessons.md"),
-        &[&format!("## [{today}] Install with pnpm\n- Type: repeated mistake\n"), "- Occurrences: 1 ("],
+        &[
+            &format!("## [{today}] Install with pnpm\n- Type: repeated mistake\n"),
+            "- Occurrences: 1 (",
+        ],
     );
     let shown = session.dialog(&[LESSON]);
-    assert_has(&text(&shown[0]["question"]), &["Count a repeat", "- Occurrences: 2", "#guard-candidate"]);
+    assert_has(
+        &text(&shown[0]["question"]),
+        &["Count a repeat", "- Occurrences: 2", "#guard-candidate"],
+    );
     session.answer(&shown, &["Save"]).ok();
     world.run(LESSONBOOK, &["add"], LESSON).ok();
     world.run(LESSONBOOK, &["add"], "[lessonbook lesson]\ntitle: 범주는 기존 값에서 고른다\ntype: convention\nsymptom: 새 글이 목록에 안 나왔다\ncause: 가\nrule: 기존 범주만 쓴다\ncheck: 목록을 본다").ok();
-    assert_eq!(world.titles(), ["범주는 기존 값에서 고른다", "Install with pnpm"]);
+    assert_eq!(
+        world.titles(),
+        ["범주는 기존 값에서 고른다", "Install with pnpm"]
+    );
     assert_has(
         &world.read("tasks/lessons.md"),
-        &["- Occurrences: 3", "#promotion-candidate", "- 유형: 컨벤션", "- 발생: 1회 (최초 "],
+        &[
+            "- Occurrences: 3",
+            "#promotion-candidate",
+            "- 유형: 컨벤션",
+            "- 발생: 1회 (최초 ",
+        ],
     );
 
-    world.cli(&["promote", &world.id_of("pnpm"), "--to", "claude-md"]).ok();
-    assert_has(&world.read("tasks/lessons.md"), &[&format!("- → promoted to CLAUDE.md ({today})")]);
+    world
+        .cli(&["promote", &world.id_of("pnpm"), "--to", "claude-md"])
+        .ok();
+    assert_has(
+        &world.read("tasks/lessons.md"),
+        &[&format!("- → promoted to CLAUDE.md ({today})")],
+    );
     assert!(!session.start("startup").context().contains("pnpm"));
 }
 
@@ -86,20 +133,29 @@ fn a_repeat_is_counted_once_approved_and_promotion_leaves_a_line() {
 fn past_twenty_lessons_pruning_is_proposed() {
     let today = chrono::Local::now().date_naive();
     let entry = |date: &str, title: &str, count: u32| {
-        format!("## [{date}] {title}\n- Rule: {title}\n- Occurrences: {count} (first {date} / last {date})\n\n")
+        format!(
+            "## [{date}] {title}\n- Rule: {title}\n- Occurrences: {count} (first {date} / last {date})\n\n"
+        )
     };
-    let recent: String = (0..18).map(|number| entry(&today.to_string(), &format!("w{number}"), 1)).collect();
+    let recent: String = (0..18)
+        .map(|number| entry(&today.to_string(), &format!("w{number}"), 1))
+        .collect();
     let rest = [
         entry(&today.to_string(), "Run the linter first", 3),
         entry(&today.to_string(), "Run linter first", 1),
         entry("2020-01-01", "Ancient", 1),
     ];
     let world = World::new();
-    let briefing = world.write("tasks/lessons.md", recent + &rest.concat()).cli(&["inbox", "--retro"]).ok();
+    let briefing = world
+        .write("tasks/lessons.md", recent + &rest.concat())
+        .cli(&["inbox", "--retro"])
+        .ok();
     assert_has(
         &briefing,
         &[
-            "21 entries", "\"Run the linter first\": promote it", "quiet for 6 months, \"Ancient\"",
+            "21 entries",
+            "\"Run the linter first\": promote it",
+            "quiet for 6 months, \"Ancient\"",
             "a newer one, \"Run linter first\"",
         ],
     );
@@ -117,12 +173,18 @@ fn a_memory_is_a_note_and_a_line_in_the_index() {
         "---\nname: reply-style\ndescription: Short replies\ntype: user\n---\n\nKeep replies short\n"
     );
     let before = world.users_files();
-    assert_has(&world.run(LESSONBOOK, &["add"], &other).refused(), &["--force"]);
+    assert_has(
+        &world.run(LESSONBOOK, &["add"], &other).refused(),
+        &["--force"],
+    );
     assert_has(&session.decide(&other, "Rename"), &["another name"]);
     session.decide(&other, "Cancel");
     assert_eq!(world.users_files(), before);
     session.decide(&other, "Overwrite");
-    assert_eq!(world.read(&index), "- [old](old.md) — x\n- [reply-style](reply-style.md) — Brief\n");
+    assert_eq!(
+        world.read(&index),
+        "- [old](old.md) — x\n- [reply-style](reply-style.md) — Brief\n"
+    );
     world.cli(&["undo"]).ok();
     assert_eq!(world.users_files(), before);
 }
@@ -130,7 +192,9 @@ fn a_memory_is_a_note_and_a_line_in_the_index() {
 #[test]
 fn no_note_is_left_if_the_index_cannot_be_written_and_no_repository_chooses_the_folder() {
     let world = World::new();
-    let before = world.write(&world.memory("MEMORY.md/in the way"), "").users_files();
+    let before = world
+        .write(&world.memory("MEMORY.md/in the way"), "")
+        .users_files();
     world.run(LESSONBOOK, &["add"], MEMORY).refused();
     assert_eq!(world.users_files(), before);
     for file in [".claude/settings.json", ".claude/settings.local.json"] {
@@ -142,15 +206,27 @@ fn no_note_is_left_if_the_index_cannot_be_written_and_no_repository_chooses_the_
             &["may not choose"],
         );
     }
-    world.write("~/settings.json", r#"{"autoMemoryDirectory": "~/notes"}"#).run(LESSONBOOK, &["add"], MEMORY).ok();
+    world
+        .write("~/settings.json", r#"{"autoMemoryDirectory": "~/notes"}"#)
+        .run(LESSONBOOK, &["add"], MEMORY)
+        .ok();
     assert_has(&world.read("../home/notes/MEMORY.md"), &["reply-style"]);
 }
 
 #[test]
 fn an_interrupted_turn_is_scanned_at_the_end_and_announced_once_a_day() {
     let world = World::new();
-    world.session("a").npm_trap().user("[Request interrupted by user]").hook("SessionEnd", Value::Null).silent();
-    world.with_env("CLAUDE_CODE_SESSION_ATTENDED", "0").session("b").start("startup").silent();
+    world
+        .session("a")
+        .npm_trap()
+        .user("[Request interrupted by user]")
+        .hook("SessionEnd", Value::Null)
+        .silent();
+    world
+        .with_env("CLAUDE_CODE_SESSION_ATTENDED", "0")
+        .session("b")
+        .start("startup")
+        .silent();
     assert_eq!(
         world.session("c").start("startup").reply("systemMessage"),
         "Lessonbook: 1 strong finding waits for /retro."
@@ -164,17 +240,39 @@ fn mine_merges_a_trap_across_sessions_and_worktrees_and_is_idempotent() {
     world.session("seen").npm_trap().stop().asked();
     world.worktree().session("b").npm_trap().missing("tar");
     world.at("other").session("c").missing("zip");
-    assert_has(&world.cli(&["mine", "--dry-run"]).ok(), &["2 times in 2 sessions"]);
+    assert_has(
+        &world.cli(&["mine", "--dry-run"]).ok(),
+        &["2 times in 2 sessions"],
+    );
     assert_eq!(world.inbox().len(), 1);
 
     let report = world.cli(&["mine"]).ok();
-    assert!(report.lines().nth(1).unwrap().contains("npm install"), "{report}");
+    assert!(
+        report.lines().nth(1).unwrap().contains("npm install"),
+        "{report}"
+    );
     assert_eq!(
-        world.inbox().iter().map(|finding| finding["sessions"].clone()).collect::<Vec<_>>(),
+        world
+            .inbox()
+            .iter()
+            .map(|finding| finding["sessions"].clone())
+            .collect::<Vec<_>>(),
         [json!(2), json!(1)]
     );
-    assert_eq!((world.at("other").inbox().len(), world.cli(&["inbox", "--all", "--json"]).rows().len()), (1, 3));
+    assert_eq!(
+        (
+            world.at("other").inbox().len(),
+            world.cli(&["inbox", "--all", "--json"]).rows().len()
+        ),
+        (1, 3)
+    );
     let state = world.state_text();
-    assert_eq!((world.cli(&["mine"]).ok(), world.state_text()), (report, state));
-    assert_has(&world.cli(&["mine", "absent"]).refused(), &["absent does not exist"]);
+    assert_eq!(
+        (world.cli(&["mine"]).ok(), world.state_text()),
+        (report, state)
+    );
+    assert_has(
+        &world.cli(&["mine", "absent"]).refused(),
+        &["absent does not exist"],
+    );
 }

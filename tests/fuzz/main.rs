@@ -12,9 +12,15 @@ fn every_seed_passes_its_target() {
         ("draft", targets::draft),
     ];
     for (name, target) in targets {
-        let seeds: Vec<_> =
-            std::fs::read_dir(format!("{}/tests/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap().collect();
+        let seeds: Vec<_> = std::fs::read_dir(format!(
+            "{}/tests/fuzz/seeds/{name}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap()
+        .collect();
         assert!(!seeds.is_empty(), "{name} has no seed");
-        seeds.into_iter().for_each(|seed| target(&std::fs::read(seed.unwrap().path()).unwrap()));
+        seeds
+            .into_iter()
+            .for_each(|seed| target(&std::fs::read(seed.unwrap().path()).unwrap()));
     }
 }

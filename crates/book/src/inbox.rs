@@ -85,24 +85,39 @@ impl Item {
     }
 
     pub fn first_seen(&self) -> Option<NaiveDate> {
-        self.sightings.iter().filter_map(|sighting| sighting.date).min()
+        self.sightings
+            .iter()
+            .filter_map(|sighting| sighting.date)
+            .min()
     }
 
     pub fn last_seen(&self) -> Option<NaiveDate> {
-        self.sightings.iter().filter_map(|sighting| sighting.date).max()
+        self.sightings
+            .iter()
+            .filter_map(|sighting| sighting.date)
+            .max()
     }
 
     pub fn was_seen_in(&self, session_id: &str) -> bool {
-        self.sightings.iter().any(|sighting| sighting.session == session_key(session_id))
+        self.sightings
+            .iter()
+            .any(|sighting| sighting.session == session_key(session_id))
     }
 
     pub fn is_strong(&self) -> bool {
-        self.finding.worth == Worth::Ask || (self.sessions() > 1 && self.finding.kind != Kind::Decision)
+        self.finding.worth == Worth::Ask
+            || (self.sessions() > 1 && self.finding.kind != Kind::Decision)
     }
 
     /// Greater is stronger.
     pub fn strength(&self) -> impl Ord + use<> {
-        let Finding { harmful, worth, fix, id, .. } = &self.finding;
+        let Finding {
+            harmful,
+            worth,
+            fix,
+            id,
+            ..
+        } = &self.finding;
         (
             *harmful,
             self.is_strong(),
@@ -134,14 +149,24 @@ impl Inbox {
     /// Takes in a session's report of a finding, which gets the id that it is known by. A second, equal report changes nothing.
     pub fn record(&mut self, session_id: &str, finding: &mut Finding) -> Standing {
         let session = session_key(session_id);
-        let by_id = self.items.iter().position(|item| item.finding.id == finding.id);
+        let by_id = self
+            .items
+            .iter()
+            .position(|item| item.finding.id == finding.id);
         let index = by_id.or_else(|| {
             let terms = (finding.kind == Kind::Correction).then(|| Terms::of(&finding.evidence))?;
-            self.items.iter().position(|item| item.is_correction_like(&terms))
+            self.items
+                .iter()
+                .position(|item| item.is_correction_like(&terms))
         });
         let date = finding.at.time.get(..10).and_then(|date| date.parse().ok());
-        let sighting =
-            Sighting { session, date, strikes: finding.strikes, records: finding.records.clone(), was_asked: false };
+        let sighting = Sighting {
+            session,
+            date,
+            strikes: finding.strikes,
+            records: finding.records.clone(),
+            was_asked: false,
+        };
         let Some(index) = index else {
             if finding.worth > Worth::Skip {
                 self.items.push(Item {
@@ -156,9 +181,16 @@ impl Inbox {
         };
         let item = &mut self.items[index];
         finding.id.clone_from(&item.finding.id);
-        let own = item.sightings.iter().position(|old| old.session == sighting.session);
+        let own = item
+            .sightings
+            .iter()
+            .position(|old| old.session == sighting.session);
         let is_copy = |old: &Sighting| {
-            old.session != sighting.session && finding.records.last().is_some_and(|last| old.records.contains(last))
+            old.session != sighting.session
+                && finding
+                    .records
+                    .last()
+                    .is_some_and(|last| old.records.contains(last))
         };
         if own.is_none() && item.sightings.iter().any(is_copy) {
             return Standing::Copied;
@@ -172,7 +204,12 @@ impl Inbox {
             return Standing::First;
         }
         match own {
-            Some(own) => item.sightings[own] = Sighting { was_asked, ..sighting },
+            Some(own) => {
+                item.sightings[own] = Sighting {
+                    was_asked,
+                    ..sighting
+                }
+            }
             None if item.sessions() < MOST_SIGHTINGS => {
                 item.sightings.push(sighting);
                 item.is_settled = false;
@@ -180,7 +217,8 @@ impl Inbox {
             None => {}
         }
         let tells_more = |a: &Finding, b: &Finding| {
-            (a.worth, a.what_worked().is_some(), &a.at.time) > (b.worth, b.what_worked().is_some(), &b.at.time)
+            (a.worth, a.what_worked().is_some(), &a.at.time)
+                > (b.worth, b.what_worked().is_some(), &b.at.time)
         };
         let written = item.finding.written.max(finding.written);
         if tells_more(finding, &item.finding) {
@@ -198,14 +236,22 @@ impl Inbox {
     pub fn trim(&mut self) {
         if self.items.len() > MOST_ITEMS {
             self.items.sort_by_cached_key(|item| {
-                std::cmp::Reverse((item.is_strong(), item.sessions().min(3), item.last_seen(), item.strength()))
+                std::cmp::Reverse((
+                    item.is_strong(),
+                    item.sessions().min(3),
+                    item.last_seen(),
+                    item.strength(),
+                ))
             });
             self.items.truncate(MOST_ITEMS);
         }
     }
 
     pub fn mark_asked(&mut self, session_id: &str, id: &str) {
-        let sightings = self.get_mut(id).into_iter().flat_map(|item| &mut item.sightings);
+        let sightings = self
+            .get_mut(id)
+            .into_iter()
+            .flat_map(|item| &mut item.sightings);
         sightings
             .filter(|sighting| sighting.session == session_key(session_id))
             .for_each(|sighting| sighting.was_asked = true);
@@ -214,10 +260,11 @@ impl Inbox {
     /// The finding, asked about in this session, that a draft without an id is plainly about.
     pub fn asked_about(&self, session_id: &str, draft_text: &str) -> Option<&Finding> {
         let (session, terms) = (session_key(session_id), Terms::of(draft_text));
-        let asked = self
-            .items
-            .iter()
-            .filter(|item| item.sightings.iter().any(|seen| seen.was_asked && seen.session == session));
+        let asked = self.items.iter().filter(|item| {
+            item.sightings
+                .iter()
+                .any(|seen| seen.was_asked && seen.session == session)
+        });
         let share = |finding: &Finding| Terms::of(&finding.summary()).share_in(&terms);
         asked
             .map(|item| &item.finding)
@@ -226,14 +273,17 @@ impl Inbox {
     }
 
     pub fn was_asked_anywhere(&self, id: &str) -> bool {
-        self.get(id).is_some_and(|item| item.sightings.iter().any(|sighting| sighting.was_asked))
+        self.get(id)
+            .is_some_and(|item| item.sightings.iter().any(|sighting| sighting.was_asked))
     }
 
     pub(crate) fn mark_saved(&mut self, id: &str, lesson_id: Option<String>) {
         if let Some(item) = self.get_mut(id) {
             item.is_settled = true;
             match lesson_id {
-                Some(lesson_id) if !item.saved_as.contains(&lesson_id) => item.saved_as.push(lesson_id),
+                Some(lesson_id) if !item.saved_as.contains(&lesson_id) => {
+                    item.saved_as.push(lesson_id)
+                }
                 Some(_) => {}
                 None => item.finding.written = Written::Yes,
             }
@@ -257,7 +307,13 @@ impl Book {
 
     pub fn update_inbox<R>(&self, change: impl FnOnce(&mut Inbox) -> R) -> Result<R, StoreError> {
         self.places.project_state().update(|inbox: &mut Inbox| {
-            inbox.project = self.places.project.main.to_string_lossy().into_owned().into();
+            inbox.project = self
+                .places
+                .project
+                .main
+                .to_string_lossy()
+                .into_owned()
+                .into();
             let result = change(inbox);
             inbox.trim();
             result
@@ -269,7 +325,9 @@ impl Book {
     }
 
     pub fn decline(&self, id: &str) -> Result<(), StoreError> {
-        self.places.project_state().update(|declined: &mut Declined| declined.0.extend([id.to_owned()]))
+        self.places
+            .project_state()
+            .update(|declined: &mut Declined| declined.0.extend([id.to_owned()]))
     }
 
     /// The findings that are not recorded and not declined, strongest first. One that has come back since it went into
@@ -288,12 +346,18 @@ impl Book {
             Some(Recorded::Lesson(lesson)) => {
                 !item.is_settled
                     && lesson.entry.occurrences().is_some_and(|seen| {
-                        Some(seen.last) <= item.last_seen() && (seen.count as usize) < item.sessions()
+                        Some(seen.last) <= item.last_seen()
+                            && (seen.count as usize) < item.sessions()
                     })
             }
             Some(_) => false,
         };
-        let mut items: Vec<Item> = inbox.items.iter().filter(|item| is_waiting(item)).cloned().collect();
+        let mut items: Vec<Item> = inbox
+            .items
+            .iter()
+            .filter(|item| is_waiting(item))
+            .cloned()
+            .collect();
         items.sort_by_cached_key(|item| std::cmp::Reverse(item.strength()));
         Ok(items)
     }

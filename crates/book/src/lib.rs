@@ -43,7 +43,10 @@ impl Book {
     }
 
     pub fn at(places: Places) -> Self {
-        Self { places, config: OnceLock::new() }
+        Self {
+            places,
+            config: OnceLock::new(),
+        }
     }
 
     /// Read when first wanted, since most hook calls never want it.
@@ -52,8 +55,14 @@ impl Book {
     }
 
     pub fn patterns(&self) -> UserPatterns {
-        let compiled = |sources: &[String]| sources.iter().map(|source| Pattern::new(source)).collect();
-        let Config { trap_patterns, correction_patterns, ignore_patterns, .. } = self.config();
+        let compiled =
+            |sources: &[String]| sources.iter().map(|source| Pattern::new(source)).collect();
+        let Config {
+            trap_patterns,
+            correction_patterns,
+            ignore_patterns,
+            ..
+        } = self.config();
         UserPatterns {
             traps: compiled(trap_patterns),
             corrections: compiled(correction_patterns),

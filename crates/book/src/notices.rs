@@ -18,13 +18,18 @@ impl Stored for Notices {
 
 impl Notices {
     fn is_due(&self, subject: &str, days: i64) -> bool {
-        self.0.get(&short_id(&[subject], 16)).is_none_or(|last| (today() - *last).num_days().abs() >= days)
+        self.0
+            .get(&short_id(&[subject], 16))
+            .is_none_or(|last| (today() - *last).num_days().abs() >= days)
     }
 }
 
 impl Book {
     pub fn is_due(&self, subject: &str, days: i64) -> bool {
-        self.places.state().read::<Notices>().is_ok_and(|notices| notices.is_due(subject, days))
+        self.places
+            .state()
+            .read::<Notices>()
+            .is_ok_and(|notices| notices.is_due(subject, days))
     }
 
     /// True at most once in `days` for one subject, however many sessions ask.
@@ -34,7 +39,9 @@ impl Book {
         }
         self.places.state().update(|notices: &mut Notices| {
             let is_due = notices.is_due(subject, days);
-            notices.0.retain(|_, last| (today() - *last).num_days() < FORGOTTEN_AFTER_DAYS);
+            notices
+                .0
+                .retain(|_, last| (today() - *last).num_days() < FORGOTTEN_AFTER_DAYS);
             notices.0.insert(short_id(&[subject], 16), today());
             is_due
         })

@@ -23,7 +23,11 @@ pub struct Route {
 impl Item {
     /// What a retrospective calls it.
     pub fn class(&self) -> &'static str {
-        if self.finding.kind == Kind::Decision { "discovery" } else { self.finding.kind.name() }
+        if self.finding.kind == Kind::Decision {
+            "discovery"
+        } else {
+            self.finding.kind.name()
+        }
     }
 }
 
@@ -33,29 +37,51 @@ impl Book {
         let finding = &item.finding;
         let (home, _) = self.homes_for(finding);
         let file = |kind: LessonKind| {
-            Some(Route { route: kind.name(), to: self.places.show(&self.path_for(kind, &home).ok()?) })
+            Some(Route {
+                route: kind.name(),
+                to: self.places.show(&self.path_for(kind, &home).ok()?),
+            })
         };
-        let docs = || Some(Route { route: "docs", to: "CLAUDE.md".to_owned() });
+        let docs = || {
+            Some(Route {
+                route: "docs",
+                to: "CLAUDE.md".to_owned(),
+            })
+        };
         let words = prose::fold(&finding.evidence);
         let mut routes = match finding.kind {
             Kind::Decision => vec![file(LessonKind::Knowledge)],
-            Kind::Mistake if ["wrong-directory", "missing-script", "missing-step"].contains(&finding.rule.as_str()) => {
+            Kind::Mistake
+                if ["wrong-directory", "missing-script", "missing-step"]
+                    .contains(&finding.rule.as_str()) =>
+            {
                 vec![file(LessonKind::Gotcha), docs()]
             }
             Kind::Mistake => vec![file(LessonKind::Gotcha)],
-            Kind::Correction if has_any(&words, PERSONAL) => vec![file(LessonKind::Memory).or_else(docs)],
-            Kind::Correction if finding.cause == Cause::Work && !home.is_default() => vec![file(LessonKind::Gotcha)],
+            Kind::Correction if has_any(&words, PERSONAL) => {
+                vec![file(LessonKind::Memory).or_else(docs)]
+            }
+            Kind::Correction if finding.cause == Cause::Work && !home.is_default() => {
+                vec![file(LessonKind::Gotcha)]
+            }
             Kind::Correction => vec![docs()],
         };
         if finding.kind != Kind::Decision && (item.strikes() > 1 || finding.harmful) {
             routes.insert(0, file(LessonKind::Lesson));
         }
-        if let Some((skill, home)) = finding.skill.as_ref().and_then(|skill| Some((skill, self.home_of_skill(skill)?)))
+        if let Some((skill, home)) = finding
+            .skill
+            .as_ref()
+            .and_then(|skill| Some((skill, self.home_of_skill(skill)?)))
         {
             let is_blamed = finding.kind == Kind::Correction
                 && (has_any(&words, ABOUT_A_SKILL) || words.contains(&format!("/{}", skill.name)));
-            if is_blamed || (finding.kind == Kind::Mistake && self.skill_gave_command(&home, skill, finding)) {
-                let to = self.skill_file(&home).map_or_else(|| home.name().to_owned(), |file| self.places.show(&file));
+            if is_blamed
+                || (finding.kind == Kind::Mistake && self.skill_gave_command(&home, skill, finding))
+            {
+                let to = self
+                    .skill_file(&home)
+                    .map_or_else(|| home.name().to_owned(), |file| self.places.show(&file));
                 routes.push(Some(Route { route: "skill", to }));
             }
         }

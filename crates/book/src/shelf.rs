@@ -39,13 +39,23 @@ impl Lesson {
 
     /// Its skill's SKILL.md, if it has a skill of the user's own; otherwise CLAUDE.md.
     pub fn natural_promotion(&self) -> Promotion {
-        let has_own_skill =
-            self.file.home.as_ref().is_some_and(|home| !home.is_default() && !home.name().contains("--"));
-        if has_own_skill { Promotion::Skill } else { Promotion::ClaudeMd }
+        let has_own_skill = self
+            .file
+            .home
+            .as_ref()
+            .is_some_and(|home| !home.is_default() && !home.name().contains("--"));
+        if has_own_skill {
+            Promotion::Skill
+        } else {
+            Promotion::ClaudeMd
+        }
     }
 
     pub fn key(&self) -> LessonKey {
-        LessonKey { id: self.id.clone(), is_personal: self.file.home.as_ref().is_some_and(Home::is_personal) }
+        LessonKey {
+            id: self.id.clone(),
+            is_personal: self.file.home.as_ref().is_some_and(Home::is_personal),
+        }
     }
 }
 
@@ -60,30 +70,61 @@ impl Shelf {
             self.problems.push((file.path.clone(), problem));
         }
         let file = Arc::new(file);
-        let (scope, skill) = file
-            .home
-            .as_ref()
-            .map_or(("", ""), |home| (if home.is_personal() { "user" } else { "project" }, home.name()));
+        let (scope, skill) = file.home.as_ref().map_or(("", ""), |home| {
+            (
+                if home.is_personal() {
+                    "user"
+                } else {
+                    "project"
+                },
+                home.name(),
+            )
+        });
         let mut uses: HashMap<String, usize> = HashMap::new();
         for entry in document.entries {
-            let nth = uses.entry(entry.title.clone()).and_modify(|count| *count += 1).or_default();
-            let id = short_id(&[scope, skill, file.kind.name(), &entry.title, &nth.to_string()], 8);
-            self.lessons.push(Lesson { id, file: Arc::clone(&file), entry });
+            let nth = uses
+                .entry(entry.title.clone())
+                .and_modify(|count| *count += 1)
+                .or_default();
+            let id = short_id(
+                &[
+                    scope,
+                    skill,
+                    file.kind.name(),
+                    &entry.title,
+                    &nth.to_string(),
+                ],
+                8,
+            );
+            self.lessons.push(Lesson {
+                id,
+                file: Arc::clone(&file),
+                entry,
+            });
         }
     }
 
     /// By its id, or by a start of it that no other has.
     pub fn find(&self, id: &str) -> Result<&Lesson, BookError> {
-        let mut matching = self.lessons.iter().filter(|lesson| id.len() >= 4 && lesson.id.starts_with(id));
+        let mut matching = self
+            .lessons
+            .iter()
+            .filter(|lesson| id.len() >= 4 && lesson.id.starts_with(id));
         match (matching.next(), matching.next()) {
             (Some(lesson), None) => Ok(lesson),
-            (Some(_), Some(_)) => refused(format!("more than one lesson's id starts with {id}; give all of it")),
-            _ => refused(format!("no lesson in scope has the id {id}; `lessonbook list` shows the ids")),
+            (Some(_), Some(_)) => refused(format!(
+                "more than one lesson's id starts with {id}; give all of it"
+            )),
+            _ => refused(format!(
+                "no lesson in scope has the id {id}; `lessonbook list` shows the ids"
+            )),
         }
     }
 
     pub fn in_file<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Lesson> {
-        self.lessons.iter().filter(move |lesson| lesson.file.path == path)
+        self.lessons
+            .iter()
+            .filter(move |lesson| lesson.file.path == path)
     }
 
     pub fn by_file(&self) -> impl Iterator<Item = &[Lesson]> {
@@ -125,13 +166,20 @@ impl Book {
         let project = &self.places.project;
         let in_main = |file: &LessonFile| {
             let is_elsewhere = self.places.is_in_project(&file.path)
-                && !(file.path.starts_with(&project.root) && project.root.starts_with(&project.main));
-            file.path.strip_prefix(&project.main).ok().filter(|_| is_elsewhere).map(Path::to_owned)
+                && !(file.path.starts_with(&project.root)
+                    && project.root.starts_with(&project.main));
+            file.path
+                .strip_prefix(&project.main)
+                .ok()
+                .filter(|_| is_elsewhere)
+                .map(Path::to_owned)
         };
         let ignored = project.ignored(&files.iter().filter_map(in_main).collect::<Vec<_>>());
         files.retain(|file| match in_main(file) {
             Some(relative) => ignored.contains(&relative),
-            None => !ignored.iter().any(|relative| file.path == project.root.join(relative)),
+            None => !ignored
+                .iter()
+                .any(|relative| file.path == project.root.join(relative)),
         });
         files.sort_by(|a, b| (&a.home, a.kind).cmp(&(&b.home, b.kind)));
         files
@@ -142,7 +190,10 @@ impl Book {
     }
 
     pub fn shelf_of(&self, is_wanted: impl Fn(&LessonFile) -> bool) -> Shelf {
-        read_files(self.files().into_iter().filter(is_wanted).collect(), |path| self.places.read(path))
+        read_files(
+            self.files().into_iter().filter(is_wanted).collect(),
+            |path| self.places.read(path),
+        )
     }
 
     /// The lessons as they would be after `changes`, with those of `also`, which may not exist yet.
@@ -155,15 +206,29 @@ impl Book {
     /// The files that Claude Code gives Claude as standing instructions here.
     pub(crate) fn instruction_files(&self) -> Vec<PathBuf> {
         let (config, root) = (&self.places.config, &self.places.project.root);
-        let named = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md"].map(|name| root.join(name));
+        let named = [
+            "CLAUDE.md",
+            "CLAUDE.local.md",
+            ".claude/CLAUDE.md",
+            "AGENTS.md",
+        ]
+        .map(|name| root.join(name));
         let rules = [config.join("rules"), root.join(".claude/rules")]
             .into_iter()
-            .flat_map(|folder| walkdir::WalkDir::new(folder).max_depth(4).sort_by_file_name());
+            .flat_map(|folder| {
+                walkdir::WalkDir::new(folder)
+                    .max_depth(4)
+                    .sort_by_file_name()
+            });
         let rules = rules
             .flatten()
             .map(walkdir::DirEntry::into_path)
             .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-        named.into_iter().chain([config.join("CLAUDE.md")]).chain(rules.take(200)).collect()
+        named
+            .into_iter()
+            .chain([config.join("CLAUDE.md")])
+            .chain(rules.take(200))
+            .collect()
     }
 
     /// Each paragraph and item of the instruction files, with its place.
@@ -175,11 +240,17 @@ impl Book {
                 .into_iter()
                 .map(move |(line, passage)| (format!("{shown}:{line}"), passage))
         };
-        self.instruction_files().into_iter().flat_map(of_file).collect()
+        self.instruction_files()
+            .into_iter()
+            .flat_map(of_file)
+            .collect()
     }
 }
 
-fn read_files(files: Vec<LessonFile>, read: impl Fn(&Path) -> Result<Option<String>, StoreError>) -> Shelf {
+fn read_files(
+    files: Vec<LessonFile>,
+    read: impl Fn(&Path) -> Result<Option<String>, StoreError>,
+) -> Shelf {
     let mut shelf = Shelf::default();
     for file in files {
         match read(&file.path) {

@@ -34,30 +34,45 @@ impl Book {
     }
 
     pub fn error_triggers(&self) -> ErrorTriggers {
-        ErrorTriggers(
-            self.index("on-error.tsv", |entry| entry.on_error().iter().map(|text| comparable(text)).collect()),
-        )
+        ErrorTriggers(self.index("on-error.tsv", |entry| {
+            entry
+                .on_error()
+                .iter()
+                .map(|text| comparable(text))
+                .collect()
+        }))
     }
 
     /// Costs one `stat` for each skill, so a hand edit counts at the next call.
     fn index(&self, cache: &str, triggers_of: fn(&Entry) -> Vec<String>) -> Index {
-        let (mut sum, mut newest, mut any) = (stable_hash(env!("CARGO_PKG_VERSION")), UNIX_EPOCH, false);
+        let (mut sum, mut newest, mut any) =
+            (stable_hash(env!("CARGO_PKG_VERSION")), UNIX_EPOCH, false);
         for file in self.possible_files(&KINDS) {
-            let Ok(metadata) = file.path.metadata() else { continue };
+            let Ok(metadata) = file.path.metadata() else {
+                continue;
+            };
             (newest, any) = (newest.max(metadata.modified().unwrap_or(UNIX_EPOCH)), true);
-            sum = sum
-                .wrapping_add(stable_hash([file.path.as_os_str().as_encoded_bytes(), &identity(&metadata)].concat()));
+            sum = sum.wrapping_add(stable_hash(
+                [
+                    file.path.as_os_str().as_encoded_bytes(),
+                    &identity(&metadata),
+                ]
+                .concat(),
+            ));
         }
         if !any {
             return Index(String::new());
         }
         let (stamp, folder) = (format!("{sum:016x}\n"), self.places.checkout_state());
-        if let Some(cached) =
-            folder.cached(cache).filter(|cached| cached.starts_with(&stamp) && cached.ends_with("end\n"))
+        if let Some(cached) = folder
+            .cached(cache)
+            .filter(|cached| cached.starts_with(&stamp) && cached.ends_with("end\n"))
         {
             return Index(cached);
         }
-        let is_settled = SystemTime::now().duration_since(newest).map_or(true, |age| age > SETTLING);
+        let is_settled = SystemTime::now()
+            .duration_since(newest)
+            .map_or(true, |age| age > SETTLING);
         let text = stamp + &self.trigger_lines(triggers_of) + "end\n";
         if is_settled {
             folder.cache(cache, &text).ok();
@@ -68,11 +83,26 @@ impl Book {
     fn trigger_lines(&self, triggers_of: fn(&Entry) -> Vec<String>) -> String {
         let shelf = self.shelf_of(|file| KINDS.contains(&file.kind));
         let mut lines = String::new();
-        for lesson in shelf.lessons.iter().filter(|lesson| !lesson.entry.is_promoted() || lesson.entry.is_guard()) {
-            let skill = lesson.file.home.as_ref().filter(|home| home.is_personal()).map_or("", |home| home.name());
+        for lesson in shelf
+            .lessons
+            .iter()
+            .filter(|lesson| !lesson.entry.is_promoted() || lesson.entry.is_guard())
+        {
+            let skill = lesson
+                .file
+                .home
+                .as_ref()
+                .filter(|home| home.is_personal())
+                .map_or("", |home| home.name());
             let guard = if lesson.entry.is_guard() { "guard" } else { "" };
             for text in triggers_of(&lesson.entry) {
-                writeln!(lines, "{}\t{}\t{guard}\t{skill}", Redacted::line(&text, 300), lesson.id).ok();
+                writeln!(
+                    lines,
+                    "{}\t{}\t{guard}\t{skill}",
+                    Redacted::line(&text, 300),
+                    lesson.id
+                )
+                .ok();
             }
         }
         lines
@@ -80,7 +110,11 @@ impl Book {
 }
 
 fn identity(file: &Metadata) -> Vec<u8> {
-    let modified = file.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    let modified = file
+        .modified()
+        .ok()
+        .and_then(|at| at.duration_since(UNIX_EPOCH).ok())
+        .unwrap_or_default();
     #[cfg(unix)]
     let node = {
         use std::os::unix::fs::MetadataExt;
@@ -88,20 +122,31 @@ fn identity(file: &Metadata) -> Vec<u8> {
     };
     #[cfg(not(unix))]
     let node = [0_u64; 0];
-    [file.len(), modified.as_nanos() as u64].into_iter().chain(node).flat_map(u64::to_le_bytes).collect()
+    [file.len(), modified.as_nanos() as u64]
+        .into_iter()
+        .chain(node)
+        .flat_map(u64::to_le_bytes)
+        .collect()
 }
 
 impl Index {
     fn rows(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = TriggerLine<'_>> {
-        let wanted =
-            self.0.split('\n').filter_map(|line| line.split_once('\t')).filter(move |(text, _)| is_wanted(text));
+        let wanted = self
+            .0
+            .split('\n')
+            .filter_map(|line| line.split_once('\t'))
+            .filter(move |(text, _)| is_wanted(text));
         wanted.filter_map(|(text, rest)| {
             let [id, guard, skill] = rest.split('\t').collect::<Vec<_>>().try_into().ok()?;
             Some(TriggerLine {
                 text,
-                lesson: LessonKey { id: id.to_owned(), is_personal: !skill.is_empty() },
+                lesson: LessonKey {
+                    id: id.to_owned(),
+                    is_personal: !skill.is_empty(),
+                },
                 is_guard: !guard.is_empty(),
-                personal_skill: Some(skill).filter(|skill| !["", crate::GENERAL_LESSONS].contains(skill)),
+                personal_skill: Some(skill)
+                    .filter(|skill| !["", crate::GENERAL_LESSONS].contains(skill)),
             })
         })
     }
@@ -111,14 +156,20 @@ impl CommandTriggers {
     /// The triggers whose words are all somewhere in `script`. Only parsing it tells whether they match.
     pub fn that_could_match(&self, script: &str) -> Vec<TriggerLine<'_>> {
         let lower = script.to_ascii_lowercase();
-        self.0.rows(|text| Trigger::could_match(text, &lower)).collect()
+        self.0
+            .rows(|text| Trigger::could_match(text, &lower))
+            .collect()
     }
 }
 
 impl ErrorTriggers {
     pub fn matching(&self, output: &str) -> Vec<LessonKey> {
         let output = LazyCell::new(|| comparable(output));
-        let mut keys: Vec<LessonKey> = self.0.rows(|text| error_matches(text, &output)).map(|row| row.lesson).collect();
+        let mut keys: Vec<LessonKey> = self
+            .0
+            .rows(|text| error_matches(text, &output))
+            .map(|row| row.lesson)
+            .collect();
         keys.dedup();
         keys
     }
@@ -132,8 +183,13 @@ pub(crate) fn comparable(text: &str) -> String {
 pub(crate) fn error_matches(trigger: &str, output: &str) -> bool {
     const SHORTEST: usize = 3;
     let in_order = || {
-        let pieces = trigger.split('…').flat_map(|part| part.split("...")).map(str::trim);
-        let rest = pieces.clone().try_fold(output, |rest, piece| Some(rest.split_once(piece)?.1));
+        let pieces = trigger
+            .split('…')
+            .flat_map(|part| part.split("..."))
+            .map(str::trim);
+        let rest = pieces
+            .clone()
+            .try_fold(output, |rest, piece| Some(rest.split_once(piece)?.1));
         rest.is_some() && pieces.map(str::len).sum::<usize>() >= SHORTEST
     };
     if trigger.contains('…') || trigger.contains("...") {

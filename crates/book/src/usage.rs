@@ -72,7 +72,9 @@ impl Counts {
     /// How often its trap was met in each of the last weeks, oldest first.
     pub fn trend(&self) -> Vec<u32> {
         let now = week(today());
-        (now + 1 - WEEKS_KEPT..=now).map(|week| self.weeks.get(&week).copied().unwrap_or(0)).collect()
+        (now + 1 - WEEKS_KEPT..=now)
+            .map(|week| self.weeks.get(&week).copied().unwrap_or(0))
+            .collect()
     }
 
     fn add(&mut self, what: Use, today: NaiveDate) {
@@ -94,14 +96,21 @@ impl Counts {
 
 impl Usage {
     pub fn of(&self, lesson: &Lesson) -> Counts {
-        self.0[usize::from(lesson.key().is_personal)].0.get(&lesson.id).cloned().unwrap_or_default()
+        self.0[usize::from(lesson.key().is_personal)]
+            .0
+            .get(&lesson.id)
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// Guards, then the lessons whose trap is met most, then the newest.
     pub fn most_useful_first(&self, lessons: &mut [&Lesson]) {
         lessons.sort_by_cached_key(|lesson| {
             let counts = self.of(lesson);
-            let occurrences = lesson.entry.occurrences().map_or(0, |seen| seen.count.saturating_sub(1));
+            let occurrences = lesson
+                .entry
+                .occurrences()
+                .map_or(0, |seen| seen.count.saturating_sub(1));
             let held = (counts.met().saturating_add(occurrences)).saturating_sub(counts.overridden);
             std::cmp::Reverse((
                 lesson.entry.is_guard(),
@@ -119,16 +128,24 @@ impl Book {
     }
 
     pub fn usage(&self) -> Usage {
-        Usage(self.usage_folders().map(|folder| folder.read().unwrap_or_default()))
+        Usage(
+            self.usage_folders()
+                .map(|folder| folder.read().unwrap_or_default()),
+        )
     }
 
     pub fn count(&self, uses: &[(LessonKey, Use)]) -> Result<(), StoreError> {
         for (folder, is_personal) in self.usage_folders().into_iter().zip([false, true]) {
-            let own: Vec<_> = uses.iter().filter(|(key, _)| key.is_personal == is_personal).collect();
+            let own: Vec<_> = uses
+                .iter()
+                .filter(|(key, _)| key.is_personal == is_personal)
+                .collect();
             if !own.is_empty() {
                 let today = today();
                 folder.update(|file: &mut UsageFile| {
-                    own.iter().for_each(|(key, what)| file.0.entry(key.id.clone()).or_default().add(*what, today))
+                    own.iter().for_each(|(key, what)| {
+                        file.0.entry(key.id.clone()).or_default().add(*what, today)
+                    })
                 })?;
             }
         }

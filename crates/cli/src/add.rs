@@ -49,7 +49,11 @@ impl Args for AddOptions {
     fn augment_args(add: Command) -> Command {
         let of_kind = |kind: LessonKind| {
             let flag = |name: &'static str| {
-                Arg::new(name).long(name).value_name("TEXT").allow_hyphen_values(true).help(help_for(kind, name))
+                Arg::new(name)
+                    .long(name)
+                    .value_name("TEXT")
+                    .allow_hyphen_values(true)
+                    .help(help_for(kind, name))
             };
             let required = kind.required_fields().map(|name| flag(name).required(true));
             Command::new(kind.name())
@@ -57,9 +61,15 @@ impl Args for AddOptions {
                 .args(required)
                 .args(kind.optional_fields().iter().map(|name| flag(name)))
         };
-        let force = Arg::new("force").long("force").global(true).action(ArgAction::SetTrue);
-        let force = force.help("Add it despite a near match or a full file, or overwrite a memory of that name");
-        Mode::augment_args(add).arg(force).subcommands(LessonKind::ALL.map(of_kind))
+        let force = Arg::new("force")
+            .long("force")
+            .global(true)
+            .action(ArgAction::SetTrue);
+        let force = force
+            .help("Add it despite a near match or a full file, or overwrite a memory of that name");
+        Mode::augment_args(add)
+            .arg(force)
+            .subcommands(LessonKind::ALL.map(of_kind))
     }
 
     fn augment_args_for_update(add: Command) -> Command {
@@ -72,13 +82,26 @@ impl FromArgMatches for AddOptions {
         let given = matches.subcommand().and_then(|(name, flags)| {
             let kind = LessonKind::named(name)?;
             let names = kind.all_fields();
-            Some((kind, names.filter_map(|name| Some((name, flags.get_one::<String>(name)?.clone()))).collect()))
+            Some((
+                kind,
+                names
+                    .filter_map(|name| Some((name, flags.get_one::<String>(name)?.clone())))
+                    .collect(),
+            ))
         });
         if given.is_none() && std::io::stdin().is_terminal() {
-            let message = "name a kind (gotcha, knowledge, lesson, sign or memory), or give a draft on stdin";
-            return Err(clap::Error::raw(clap::error::ErrorKind::MissingSubcommand, message));
+            let message =
+                "name a kind (gotcha, knowledge, lesson, sign or memory), or give a draft on stdin";
+            return Err(clap::Error::raw(
+                clap::error::ErrorKind::MissingSubcommand,
+                message,
+            ));
         }
-        Ok(Self { given, force: matches.get_flag("force"), mode: Mode::from_arg_matches(matches)? })
+        Ok(Self {
+            given,
+            force: matches.get_flag("force"),
+            mode: Mode::from_arg_matches(matches)?,
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -88,10 +111,16 @@ impl FromArgMatches for AddOptions {
 
 pub fn run(book: &Book, options: &AddOptions) -> Result<()> {
     let draft = match &options.given {
-        Some((kind, fields)) => Draft::new(*kind, fields.iter().map(|(name, text)| (*name, text.as_str())))?,
+        Some((kind, fields)) => Draft::new(
+            *kind,
+            fields.iter().map(|(name, text)| (*name, text.as_str())),
+        )?,
         None => {
-            match Proposal::parse(&std::io::read_to_string(std::io::stdin()).context("cannot read the draft on stdin")?)
-                .transpose()?
+            match Proposal::parse(
+                &std::io::read_to_string(std::io::stdin())
+                    .context("cannot read the draft on stdin")?,
+            )
+            .transpose()?
             {
                 Some(Proposal::Add(draft)) => draft,
                 _ => bail!(
@@ -103,9 +132,14 @@ pub fn run(book: &Book, options: &AddOptions) -> Result<()> {
     let changes = begin(book, options.mode)?;
     let review = book.review(&draft, None, &changes)?;
     if let (Some(id), None) = (draft.get("finding"), &review.finding) {
-        bail!("this project's inbox has no finding {id}; leave it out, and give --skill or --scope");
+        bail!(
+            "this project's inbox has no finding {id}; leave it out, and give --skill or --scope"
+        );
     }
-    if let Some(rival) = review.rival.as_ref().filter(|rival| rival.likeness == Likeness::Same && !review.name_is_taken)
+    if let Some(rival) = review
+        .rival
+        .as_ref()
+        .filter(|rival| rival.likeness == Likeness::Same && !review.name_is_taken)
     {
         if let Some(repeat) = review.as_repeat() {
             return carry_out(book, &repeat, changes, options.mode);
@@ -113,13 +147,21 @@ pub fn run(book: &Book, options: &AddOptions) -> Result<()> {
         if !options.mode.dry_run {
             book.count_duplicate(&review)?;
         }
-        say(&format!("Already recorded at {}, so it was counted, not copied.", rival.place));
+        say(&format!(
+            "Already recorded at {}, so it was counted, not copied.",
+            rival.place
+        ));
         return Ok(());
     }
     if !options.force {
         refuse_what_needs_a_decision(book, &review)?;
     }
-    carry_out(book, &review.action(review.replaces.as_ref()), changes, options.mode)
+    carry_out(
+        book,
+        &review.action(review.replaces.as_ref()),
+        changes,
+        options.mode,
+    )
 }
 
 fn refuse_what_needs_a_decision(book: &Book, review: &Review) -> Result<()> {
@@ -131,12 +173,22 @@ fn refuse_what_needs_a_decision(book: &Book, review: &Review) -> Result<()> {
         );
     }
     if let Some(rival) = review.rival.as_ref().filter(|_| review.replaces.is_none()) {
-        let relation = if rival.likeness == Likeness::Conflict { "may conflict with" } else { "is close to" };
-        let other_way = match rival.lesson.as_ref().filter(|old| old.file.kind == draft.kind()) {
+        let relation = if rival.likeness == Likeness::Conflict {
+            "may conflict with"
+        } else {
+            "is close to"
+        };
+        let other_way = match rival
+            .lesson
+            .as_ref()
+            .filter(|old| old.file.kind == draft.kind())
+        {
             Some(old) if draft.kind().belongs_to_a_skill() => {
                 format!("--replace {} to retire the old one, or ", old.id)
             }
-            Some(_) if review.as_repeat().is_some() => "the old one's title to count a repeat, or ".to_owned(),
+            Some(_) if review.as_repeat().is_some() => {
+                "the old one's title to count a repeat, or ".to_owned()
+            }
             _ => String::new(),
         };
         bail!(

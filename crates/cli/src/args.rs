@@ -152,9 +152,16 @@ mod tests {
     #[test]
     fn no_command_that_claude_may_run_unasked_changes_a_file() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands().filter(|command| command.get_name() != "hook") {
+        for command in Cli::command()
+            .get_subcommands()
+            .filter(|command| command.get_name() != "hook")
+        {
             let changes_files = command.get_arguments().any(|arg| arg.get_id() == "dry_run");
-            assert_ne!(lessonbook_hooks::READ_ONLY_COMMANDS.contains(&command.get_name()), changes_files, "{command}");
+            assert_ne!(
+                lessonbook_hooks::READ_ONLY_COMMANDS.contains(&command.get_name()),
+                changes_files,
+                "{command}"
+            );
         }
     }
 }

@@ -21,7 +21,9 @@ use std::process::ExitCode;
 pub fn main() -> ExitCode {
     // Before clap: it runs on every tool call, and a usage error's exit status 2 would block the call.
     let mut args = std::env::args_os().skip(1);
-    if args.next().is_some_and(|arg| arg == "hook") && args.next().is_none_or(|arg| arg != "--help" && arg != "-h") {
+    if args.next().is_some_and(|arg| arg == "hook")
+        && args.next().is_none_or(|arg| arg != "--help" && arg != "-h")
+    {
         return lessonbook_hooks::hook();
     }
     match run(Cli::parse().command) {
@@ -36,7 +38,11 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<()> {
     let is_doctor = matches!(command, Command::Doctor { .. });
     let warn = |book: &Book| {
-        book.config().problems.iter().filter(|_| !is_doctor).for_each(|problem| output::complain(problem))
+        book.config()
+            .problems
+            .iter()
+            .filter(|_| !is_doctor)
+            .for_each(|problem| output::complain(problem))
     };
     let book = || Book::open(None).inspect(warn);
     match command {
@@ -53,8 +59,16 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Inbox { retro: true, .. } => inbox::for_retro(&book()?),
         Command::Inbox { all, format, .. } => inbox::show(&book()?, all, format),
         Command::Dismiss { id, mode } => inbox::dismiss(&book()?, &id, mode),
-        Command::Mine { paths, mode, format } => mine::run(&book()?, &paths, mode, format),
-        Command::Replay { files, prompts, format } => replay::run(&book()?, &files, prompts, format),
+        Command::Mine {
+            paths,
+            mode,
+            format,
+        } => mine::run(&book()?, &paths, mode, format),
+        Command::Replay {
+            files,
+            prompts,
+            format,
+        } => replay::run(&book()?, &files, prompts, format),
         Command::Stats { format } => stats::run(&book()?, format),
         Command::Loop { format } => loop_status::run(&book()?, format),
         Command::Completions { shell } => {

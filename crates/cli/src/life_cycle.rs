@@ -10,7 +10,11 @@ use lessonbook_store::Changes;
 pub const NOTHING_CHANGED: &str = "Dry run: nothing was changed.";
 
 pub fn begin(book: &Book, mode: Mode) -> Result<Changes<'_>> {
-    Ok(if mode.dry_run { Changes::rehearsal(&book.places) } else { Changes::begin(&book.places)? })
+    Ok(if mode.dry_run {
+        Changes::rehearsal(&book.places)
+    } else {
+        Changes::begin(&book.places)?
+    })
 }
 
 pub fn carry_out(book: &Book, action: &Action, changes: Changes, mode: Mode) -> Result<()> {
@@ -20,7 +24,11 @@ pub fn carry_out(book: &Book, action: &Action, changes: Changes, mode: Mode) -> 
         book.plan(action, &mut preview)?;
     }
     // Printing comes last, so that a closed pipe cannot stop the write.
-    let summary = if mode.dry_run { NOTHING_CHANGED.to_owned() } else { book.perform(action, changes)? };
+    let summary = if mode.dry_run {
+        NOTHING_CHANGED.to_owned()
+    } else {
+        book.perform(action, changes)?
+    };
     output::diff(&book.places, &preview);
     say(&summary);
     Ok(())
@@ -31,7 +39,10 @@ pub fn promote(book: &Book, id: &str, to: Option<Promotion>, mode: Mode) -> Resu
     let lesson = book.shelf().find(id)?.clone();
     carry_out(
         book,
-        &Action::Promote { lesson: LessonRef::to(&lesson), to: to.unwrap_or(lesson.natural_promotion()) },
+        &Action::Promote {
+            lesson: LessonRef::to(&lesson),
+            to: to.unwrap_or(lesson.natural_promotion()),
+        },
         changes,
         mode,
     )
@@ -39,12 +50,21 @@ pub fn promote(book: &Book, id: &str, to: Option<Promotion>, mode: Mode) -> Resu
 
 pub fn retire(book: &Book, id: &str, mode: Mode) -> Result<()> {
     let changes = begin(book, mode)?;
-    carry_out(book, &Action::Retire { lesson: LessonRef::to(book.shelf().find(id)?) }, changes, mode)
+    carry_out(
+        book,
+        &Action::Retire {
+            lesson: LessonRef::to(book.shelf().find(id)?),
+        },
+        changes,
+        mode,
+    )
 }
 
 pub fn undo(book: &Book, mode: Mode) -> Result<()> {
     let mut changes = begin(book, mode)?;
-    let Some(summary) = changes.plan_undo()? else { bail!("there is no change of Lessonbook's to undo here") };
+    let Some(summary) = changes.plan_undo()? else {
+        bail!("there is no change of Lessonbook's to undo here")
+    };
     if mode.dry_run {
         output::diff(&book.places, &changes);
         say(NOTHING_CHANGED);
@@ -56,12 +76,23 @@ pub fn undo(book: &Book, mode: Mode) -> Result<()> {
 }
 
 pub fn migrate(book: &Book, skills: &[String], mode: Mode) -> Result<()> {
-    let find = |name: &String| book.find_skill(name).with_context(|| format!("there is no skill `{name}` in scope"));
-    let homes = if skills.is_empty() { book.homes() } else { skills.iter().map(find).collect::<Result<_>>()? };
+    let find = |name: &String| {
+        book.find_skill(name)
+            .with_context(|| format!("there is no skill `{name}` in scope"))
+    };
+    let homes = if skills.is_empty() {
+        book.homes()
+    } else {
+        skills.iter().map(find).collect::<Result<_>>()?
+    };
     let (mut changes, mut lines) = (begin(book, mode)?, Vec::new());
     for home in &homes {
         if let Some(moved) = book.migrate(home, &mut changes)? {
-            lines.push(format!("Moved {} of {}'s SKILL.md into its gotchas.md", count(moved, "entry"), home.name()));
+            lines.push(format!(
+                "Moved {} of {}'s SKILL.md into its gotchas.md",
+                count(moved, "entry"),
+                home.name()
+            ));
         }
     }
     if lines.is_empty() {

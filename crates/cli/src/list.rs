@@ -22,8 +22,19 @@ fn as_json(lesson: &Lesson) -> Value {
 }
 
 pub fn list(book: &Book, files: &[PathBuf], format: Format) -> Result<()> {
-    let (mut shelf, mut unread) = (if files.is_empty() { book.shelf() } else { Shelf::default() }, 0);
-    let in_scope = if files.is_empty() { Vec::new() } else { book.files() };
+    let (mut shelf, mut unread) = (
+        if files.is_empty() {
+            book.shelf()
+        } else {
+            Shelf::default()
+        },
+        0,
+    );
+    let in_scope = if files.is_empty() {
+        Vec::new()
+    } else {
+        book.files()
+    };
     for path in files {
         match Places::read_named(path) {
             Ok(text) => shelf.add_file(as_lesson_file(path, &in_scope), &text),
@@ -33,32 +44,62 @@ pub fn list(book: &Book, files: &[PathBuf], format: Format) -> Result<()> {
             }
         }
     }
-    shelf.problems.iter().for_each(|(_, problem)| output::complain(problem));
+    shelf
+        .problems
+        .iter()
+        .for_each(|(_, problem)| output::complain(problem));
     if format.json {
-        shelf.lessons.iter().for_each(|lesson| output::json(&as_json(lesson)));
+        shelf
+            .lessons
+            .iter()
+            .for_each(|lesson| output::json(&as_json(lesson)));
     } else if shelf.lessons.is_empty() && unread == 0 {
         say("No entries.");
     } else {
         for lessons in shelf.by_file() {
-            say(&format!("{} ({})", book.places.show(&lessons[0].file.path), lessons.len()));
-            lessons.iter().for_each(|lesson| say(&format!("  {}  {}", lesson.id, lesson.title())));
+            say(&format!(
+                "{} ({})",
+                book.places.show(&lessons[0].file.path),
+                lessons.len()
+            ));
+            lessons
+                .iter()
+                .for_each(|lesson| say(&format!("  {}  {}", lesson.id, lesson.title())));
         }
     }
-    ensure!(unread == 0, "{} could not be read", output::count(unread, "file"));
+    ensure!(
+        unread == 0,
+        "{} could not be read",
+        output::count(unread, "file")
+    );
     Ok(())
 }
 
 /// A file in scope keeps its skill, and so its entries' ids.
 fn as_lesson_file(path: &Path, in_scope: &[LessonFile]) -> LessonFile {
-    let known = in_scope.iter().find(|file| file.path.canonicalize().ok() == path.canonicalize().ok());
+    let known = in_scope
+        .iter()
+        .find(|file| file.path.canonicalize().ok() == path.canonicalize().ok());
     let kind_in = |part: &std::ffi::OsStr| {
         let part = part.to_string_lossy().to_lowercase();
-        LessonKind::ALL[..4].iter().copied().find(|kind| part.starts_with(kind.file_name().trim_end_matches(".md")))
+        LessonKind::ALL[..4]
+            .iter()
+            .copied()
+            .find(|kind| part.starts_with(kind.file_name().trim_end_matches(".md")))
     };
-    let kind = path.iter().rev().take(2).find_map(kind_in).unwrap_or(LessonKind::Gotcha);
+    let kind = path
+        .iter()
+        .rev()
+        .take(2)
+        .find_map(kind_in)
+        .unwrap_or(LessonKind::Gotcha);
     LessonFile {
         path: path.to_owned(),
-        ..known.cloned().unwrap_or(LessonFile { path: PathBuf::new(), kind, home: None })
+        ..known.cloned().unwrap_or(LessonFile {
+            path: PathBuf::new(),
+            kind,
+            home: None,
+        })
     }
 }
 
@@ -70,7 +111,12 @@ pub fn show(book: &Book, id: &str, format: Format) -> Result<()> {
         object["text"] = json!(Redacted::new(&lesson.entry.text));
         output::json(&object);
     } else {
-        say(&format!("{}:{}\n{}", book.places.show(&lesson.file.path), lesson.entry.line, lesson.entry.text));
+        say(&format!(
+            "{}:{}\n{}",
+            book.places.show(&lesson.file.path),
+            lesson.entry.line,
+            lesson.entry.text
+        ));
     }
     Ok(())
 }

@@ -19,7 +19,9 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
             status.detail
         )),
         None if format.json => {}
-        None => say("No loop has run in this worktree. Start one in Claude Code with /guardrails-loop CHECK."),
+        None => say(
+            "No loop has run in this worktree. Start one in Claude Code with /guardrails-loop CHECK.",
+        ),
     }
     Ok(())
 }

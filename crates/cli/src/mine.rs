@@ -25,8 +25,12 @@ pub fn run(book: &Book, paths: &[PathBuf], mode: Mode, format: Format) -> Result
     let files = transcripts(book, paths)?;
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} sessions")?;
     let progress = ProgressBar::new(files.len() as u64).with_style(style);
-    let results: Vec<Result<Session>> =
-        files.par_iter().with_max_len(1).map(|path| read(book, path)).inspect(|_| progress.inc(1)).collect();
+    let results: Vec<Result<Session>> = files
+        .par_iter()
+        .with_max_len(1)
+        .map(|path| read(book, path))
+        .inspect(|_| progress.inc(1))
+        .collect();
     progress.finish_and_clear();
 
     let (mut projects, mut read_count) = (BTreeMap::<String, Vec<Session>>::new(), 0);
@@ -42,10 +46,18 @@ pub fn run(book: &Book, paths: &[PathBuf], mode: Mode, format: Format) -> Result
             Err(error) => output::complain(&format!("{error:#}")),
         }
     }
-    ensure!(read_count > 0 || files.is_empty(), "no transcript could be read");
+    ensure!(
+        read_count > 0 || files.is_empty(),
+        "no transcript could be read"
+    );
     let books: Vec<(Book, Vec<Session>)> = projects
         .into_values()
-        .filter_map(|sessions| Some((Book::at(book.places.for_project(sessions.first()?.project.clone())), sessions)))
+        .filter_map(|sessions| {
+            Some((
+                Book::at(book.places.for_project(sessions.first()?.project.clone())),
+                sessions,
+            ))
+        })
         .collect();
     let mut waiting = Vec::new();
     for (book, sessions) in &books {
@@ -63,13 +75,20 @@ pub fn run(book: &Book, paths: &[PathBuf], mode: Mode, format: Format) -> Result
         if mode.dry_run {
             record(&mut inbox);
         }
-        waiting.extend(book.waiting_in(&inbox)?.into_iter().map(|item| (book, item)));
+        waiting.extend(
+            book.waiting_in(&inbox)?
+                .into_iter()
+                .map(|item| (book, item)),
+        );
     }
     if format.json {
         crate::inbox::print(waiting, usize::MAX, true, format);
         return Ok(());
     }
-    let (total, strong) = (waiting.len(), waiting.iter().filter(|(_, item)| item.is_strong()).count());
+    let (total, strong) = (
+        waiting.len(),
+        waiting.iter().filter(|(_, item)| item.is_strong()).count(),
+    );
     crate::inbox::print(waiting, MOST_SHOWN, true, format);
     say(&format!(
         "Read {}, and found {} in {}, {strong} of them strong.",
@@ -80,7 +99,9 @@ pub fn run(book: &Book, paths: &[PathBuf], mode: Mode, format: Format) -> Result
     if mode.dry_run {
         say(NOTHING_CHANGED);
     } else if total > 0 {
-        say("In a project, `lessonbook inbox` lists its findings, and /retro in Claude Code turns them into lessons.");
+        say(
+            "In a project, `lessonbook inbox` lists its findings, and /retro in Claude Code turns them into lessons.",
+        );
     }
     Ok(())
 }
@@ -90,15 +111,28 @@ fn transcripts(book: &Book, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let all = [book.places.config.join("projects")];
     let mut files = Vec::new();
     for path in if paths.is_empty() { &all } else { paths } {
-        ensure!(paths.is_empty() || path.exists(), "{} does not exist", path.display());
+        ensure!(
+            paths.is_empty() || path.exists(),
+            "{} does not exist",
+            path.display()
+        );
         let entries = walkdir::WalkDir::new(path)
             .into_iter()
             .filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "subagents");
         let is_transcript = |entry: &walkdir::DirEntry| {
             !entry.path().is_dir()
-                && (entry.depth() == 0 || entry.path().extension().is_some_and(|extension| extension == "jsonl"))
+                && (entry.depth() == 0
+                    || entry
+                        .path()
+                        .extension()
+                        .is_some_and(|extension| extension == "jsonl"))
         };
-        files.extend(entries.flatten().filter(is_transcript).map(walkdir::DirEntry::into_path));
+        files.extend(
+            entries
+                .flatten()
+                .filter(is_transcript)
+                .map(walkdir::DirEntry::into_path),
+        );
     }
     files.sort();
     files.dedup();
@@ -107,8 +141,22 @@ fn transcripts(book: &Book, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 fn read(here: &Book, path: &Path) -> Result<Session> {
     let cwd = Transcript::open(path).ok().and_then(Transcript::first_cwd);
-    let project = cwd.map_or_else(|| here.places.project.clone(), |cwd| Project::of_past_session(&cwd));
-    let findings = lessonbook_hooks::collect::findings_in(path, &Book::at(here.places.for_project(project.clone())))?;
+    let project = cwd.map_or_else(
+        || here.places.project.clone(),
+        |cwd| Project::of_past_session(&cwd),
+    );
+    let findings = lessonbook_hooks::collect::findings_in(
+        path,
+        &Book::at(here.places.for_project(project.clone())),
+    )?;
     // The host names a transcript after its session, so a session that the hooks saw is not counted twice.
-    Ok(Session { id: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), project, findings })
+    Ok(Session {
+        id: path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
+        project,
+        findings,
+    })
 }

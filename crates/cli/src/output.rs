@@ -27,15 +27,23 @@ pub fn complain(text: &str) {
 
 /// The caller redacts its strings: masking the line afterwards could break its syntax.
 pub fn json(object: &serde_json::Value) {
-    write(&format!("{}\n", lessonbook_text::printable(&object.to_string())));
+    write(&format!(
+        "{}\n",
+        lessonbook_text::printable(&object.to_string())
+    ));
 }
 
 pub fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).set_header(head);
-    table.add_rows(
-        rows.into_iter().map(|row| row.iter().map(|cell| Redacted::new(cell).to_string()).collect::<Vec<_>>()),
-    );
+    table
+        .load_style(presets::NOTHING)
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_header(head);
+    table.add_rows(rows.into_iter().map(|row| {
+        row.iter()
+            .map(|cell| Redacted::new(cell).to_string())
+            .collect::<Vec<_>>()
+    }));
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }
@@ -44,7 +52,10 @@ pub fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
 
 pub fn diff(places: &Places, changes: &Changes) {
     for change in changes.planned() {
-        let name = |text: &Option<String>| text.as_ref().map_or("/dev/null".to_owned(), |_| places.show(&change.path));
+        let name = |text: &Option<String>| {
+            text.as_ref()
+                .map_or("/dev/null".to_owned(), |_| places.show(&change.path))
+        };
         let diff = similar::TextDiff::from_lines(
             change.before.as_deref().unwrap_or_default(),
             change.after.as_deref().unwrap_or_default(),

@@ -9,7 +9,10 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 
 pub fn run(book: &Book, files: &[PathBuf], shows_prompts: bool, format: Format) -> Result<()> {
-    book.config().bad_patterns().iter().for_each(|problem| output::complain(problem));
+    book.config()
+        .bad_patterns()
+        .iter()
+        .for_each(|problem| output::complain(problem));
     let mut unread = 0;
     for file in files {
         match replay(file, book) {
@@ -21,7 +24,11 @@ pub fn run(book: &Book, files: &[PathBuf], shows_prompts: bool, format: Format) 
             }
         }
     }
-    ensure!(unread == 0, "{} could not be read", count(unread, "transcript"));
+    ensure!(
+        unread == 0,
+        "{} could not be read",
+        count(unread, "transcript")
+    );
     Ok(())
 }
 
@@ -37,7 +44,11 @@ fn print_json(book: &Book, file: &Path, replayed: &Replayed) {
 }
 
 fn print(file: &Path, replayed: &Replayed, shows_prompts: bool) {
-    say(&format!("{}: {}", file.display(), count(replayed.findings.len(), "finding")));
+    say(&format!(
+        "{}: {}",
+        file.display(),
+        count(replayed.findings.len(), "finding")
+    ));
     for finding in &replayed.findings {
         say(&format!(
             "  {:<5} {} line {}, {} ({}: {})",
@@ -50,5 +61,9 @@ fn print(file: &Path, replayed: &Replayed, shows_prompts: bool) {
         ));
         say(&format!("        {}", finding.summary()));
     }
-    replayed.prompts.iter().filter(|_| shows_prompts).for_each(|prompt| say(&format!("\n{prompt}\n")));
+    replayed
+        .prompts
+        .iter()
+        .filter(|_| shows_prompts)
+        .for_each(|prompt| say(&format!("\n{prompt}\n")));
 }

@@ -27,18 +27,40 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
         say("No lessons are in scope.");
     } else {
         let rows = counted.clone().map(|(lesson, counts)| {
-            let numbers =
-                [counts.shown(), counts.denied, counts.overridden, counts.came_back].map(|number| number.to_string());
+            let numbers = [
+                counts.shown(),
+                counts.denied,
+                counts.overridden,
+                counts.came_back,
+            ]
+            .map(|number| number.to_string());
             [lesson.id.clone(), clip(&lesson.title(), 40)]
                 .into_iter()
                 .chain(numbers)
                 .chain([sparkline(&counts.trend())])
                 .collect()
         });
-        output::table(&["Id", "Lesson", "Shown", "Denied", "Overridden", "Came back", "Trend"], rows);
+        output::table(
+            &[
+                "Id",
+                "Lesson",
+                "Shown",
+                "Denied",
+                "Overridden",
+                "Came back",
+                "Trend",
+            ],
+            rows,
+        );
         say(LEGEND);
         counted
-            .filter_map(|(lesson, counts)| Some(format!("{}: {}", lesson.id, suggestion_for(lesson, &counts)?)))
+            .filter_map(|(lesson, counts)| {
+                Some(format!(
+                    "{}: {}",
+                    lesson.id,
+                    suggestion_for(lesson, &counts)?
+                ))
+            })
             .for_each(|line| say(&line));
     }
     Ok(())
@@ -47,5 +69,8 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
 fn sparkline(counts: &[u32]) -> String {
     const BARS: [char; 8] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     let tallest = counts.iter().copied().max().unwrap_or(0).max(7) as usize;
-    counts.iter().map(|count| BARS[(*count as usize * 7).div_ceil(tallest)]).collect()
+    counts
+        .iter()
+        .map(|count| BARS[(*count as usize * 7).div_ceil(tallest)])
+        .collect()
 }

@@ -77,40 +77,64 @@ impl Implementation {
         match &event.what {
             What::Ran(run) if run.outcome == Outcome::Ok => match &run.tool {
                 Tool::Edit { path, .. } if is_source_file(path) => {
-                    self.edits.push(Edit { record: event.at.record, file: stable_hash(path) as u32 });
+                    self.edits.push(Edit {
+                        record: event.at.record,
+                        file: stable_hash(path) as u32,
+                    });
                     keep_last(&mut self.edits, MOST_EDITS);
                     self.skill.clone_from(&event.skill);
                 }
                 _ => {}
             },
-            What::Said(text) if event.agent.is_none() => self.consider("stated-choice", best_statement(text), event),
+            What::Said(text) if event.agent.is_none() => {
+                self.consider("stated-choice", best_statement(text), event)
+            }
             What::Typed(typed) if typed.text.len() < 1000 => {
                 self.consider("users-choice", best_statement(&typed.text), event)
             }
             What::Plan(plan) => self.consider("approved-plan", best_statement(plan), event),
-            What::Answered(answer) => self.consider("answered-question", design_answer(answer), event),
+            What::Answered(answer) => {
+                self.consider("answered-question", design_answer(answer), event)
+            }
             _ => {}
         }
     }
 
     fn consider(&mut self, rule: &str, statement: Option<(u32, String)>, event: &Event) {
-        let Some((strength, text)) = statement else { return };
+        let Some((strength, text)) = statement else {
+            return;
+        };
         let evidence = Redacted::line(&text, 320);
         let fingerprint = Terms::of(&evidence).fingerprint();
         let mut finding = Finding::new(Kind::Decision, rule, &fingerprint, evidence, event);
-        if self.decisions.iter().any(|known| known.finding.id == finding.id) {
+        if self
+            .decisions
+            .iter()
+            .any(|known| known.finding.id == finding.id)
+        {
             return;
         }
-        finding.judge(Worth::Queue, "one way was chosen over another, for a reason");
-        self.decisions.push(Decision { strength, finding, reported: false });
-        self.decisions.sort_by_key(|decision| std::cmp::Reverse(decision.strength));
+        finding.judge(
+            Worth::Queue,
+            "one way was chosen over another, for a reason",
+        );
+        self.decisions.push(Decision {
+            strength,
+            finding,
+            reported: false,
+        });
+        self.decisions
+            .sort_by_key(|decision| std::cmp::Reverse(decision.strength));
         self.decisions.truncate(MOST_DECISIONS);
     }
 
     /// A choice becomes a finding once something has been built.
     pub(crate) fn stop(&mut self) -> Vec<Finding> {
         let built = !self.edits.is_empty();
-        let new = self.decisions.iter_mut().filter(|decision| built && !decision.reported);
+        let new = self
+            .decisions
+            .iter_mut()
+            .filter(|decision| built && !decision.reported);
         new.map(|decision| {
             decision.reported = true;
             decision.finding.clone()
@@ -126,7 +150,10 @@ impl Implementation {
     /// Two files, three edits, or one edit with a decision. Edits up to one that `was_asked_about` do not count: a
     /// forked session has copies of its parent's.
     pub fn is_enough(&self, has_decision: bool, was_asked_about: impl Fn(u64) -> bool) -> bool {
-        let copied = self.edits.iter().rposition(|edit| edit.record.is_some_and(&was_asked_about));
+        let copied = self
+            .edits
+            .iter()
+            .rposition(|edit| edit.record.is_some_and(&was_asked_about));
         match &self.edits[copied.map_or(0, |last| last + 1)..] {
             [] => false,
             [_] => has_decision,
@@ -148,16 +175,24 @@ impl Implementation {
 fn best_statement(text: &str) -> Option<(u32, String)> {
     // Few messages name an alternative, and looking for one is cheaper than folding.
     let lower = text.to_ascii_lowercase();
-    PARTS.iter().find(|(part, phrases)| *part == Part::Alternative && has_any(&lower, phrases))?;
+    PARTS
+        .iter()
+        .find(|(part, phrases)| *part == Part::Alternative && has_any(&lower, phrases))?;
     let mut best: Option<(u32, String)> = None;
-    for line in prose::unfenced_lines(text).filter(|line| line.len() > 30 && !line.starts_with(['|', '>', '#'])) {
+    for line in prose::unfenced_lines(text)
+        .filter(|line| line.len() > 30 && !line.starts_with(['|', '>', '#']))
+    {
         if strength(&parts_of(line), true) == 0 {
             continue;
         }
         let sentences = prose::sentences(line);
         for window in sentences.windows(1).chain(sentences.windows(2)) {
             let statement = window.join(" ");
-            let strength = if prose::is_question(&statement) { 0 } else { strength(&parts_of(&statement), false) };
+            let strength = if prose::is_question(&statement) {
+                0
+            } else {
+                strength(&parts_of(&statement), false)
+            };
             if strength > best.as_ref().map_or(0, |(strength, _)| *strength) {
                 best = Some((strength, statement));
             }
@@ -167,25 +202,85 @@ fn best_statement(text: &str) -> Option<(u32, String)> {
 }
 
 fn parts_of(text: &str) -> Vec<Part> {
-    TABLE.hits(&prose::fold(text)).iter().map(|hit| hit.rule.0).collect()
+    TABLE
+        .hits(&prose::fold(text))
+        .iter()
+        .map(|hit| hit.rule.0)
+        .collect()
 }
 
 fn strength(parts: &[Part], is_first_look: bool) -> u32 {
     let has = |part| parts.contains(&part);
-    let is_complete = has(Part::Choice) && has(Part::Alternative) && (has(Part::Reason) || has(Part::TradeOff));
-    if is_complete && (is_first_look || !has(Part::Against)) { parts.len() as u32 } else { 0 }
+    let is_complete =
+        has(Part::Choice) && has(Part::Alternative) && (has(Part::Reason) || has(Part::TradeOff));
+    if is_complete && (is_first_look || !has(Part::Against)) {
+        parts.len() as u32
+    } else {
+        0
+    }
 }
 
 /// An answer that picks between ways to build something, as against leave to go on.
 fn design_answer(answer: &Answer) -> Option<(u32, String)> {
     const DESIGN: [&str; 31] = [
-        "approach", "design", "architecture", "strategy", "library", "implement", "store", "stored", "storage",
-        "database", "which…use", "how should we", "where should", "방식", "설계", "구현", "라이브러리", "구조", "저장",
-        "方案", "方式", "实现", "设计", "架构", "存储", "設計", "実装", "方針", "ライブラリ", "構成", "保存",
+        "approach",
+        "design",
+        "architecture",
+        "strategy",
+        "library",
+        "implement",
+        "store",
+        "stored",
+        "storage",
+        "database",
+        "which…use",
+        "how should we",
+        "where should",
+        "방식",
+        "설계",
+        "구현",
+        "라이브러리",
+        "구조",
+        "저장",
+        "方案",
+        "方式",
+        "实现",
+        "设计",
+        "架构",
+        "存储",
+        "設計",
+        "実装",
+        "方針",
+        "ライブラリ",
+        "構成",
+        "保存",
     ];
-    const LEAVE: [&str; 9] = ["^yes", "^no", "^skip", "^cancel", "^네", "^예", "^是", "^はい", "^いいえ"];
-    let Answer { question, chosen, description, passed_over } = answer;
-    let is_design = has_any(&prose::fold(question), &DESIGN) && !has_any(&prose::fold(chosen), &LEAVE);
-    (is_design && !passed_over.is_empty() && !description.is_empty())
-        .then(|| (3, format!("{question} Chosen: {chosen}, over {}. {description}", passed_over.join(", "))))
+    const LEAVE: [&str; 9] = [
+        "^yes",
+        "^no",
+        "^skip",
+        "^cancel",
+        "^네",
+        "^예",
+        "^是",
+        "^はい",
+        "^いいえ",
+    ];
+    let Answer {
+        question,
+        chosen,
+        description,
+        passed_over,
+    } = answer;
+    let is_design =
+        has_any(&prose::fold(question), &DESIGN) && !has_any(&prose::fold(chosen), &LEAVE);
+    (is_design && !passed_over.is_empty() && !description.is_empty()).then(|| {
+        (
+            3,
+            format!(
+                "{question} Chosen: {chosen}, over {}. {description}",
+                passed_over.join(", ")
+            ),
+        )
+    })
 }

@@ -82,7 +82,13 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(kind: Kind, rule: &str, fingerprint: &str, evidence: Redacted, event: &Event) -> Self {
+    pub(crate) fn new(
+        kind: Kind,
+        rule: &str,
+        fingerprint: &str,
+        evidence: Redacted,
+        event: &Event,
+    ) -> Self {
         Self {
             id: id_of(kind, fingerprint),
             kind,
@@ -106,10 +112,20 @@ impl Finding {
 
     /// A sign written in a guardrails loop, as a candidate gotcha.
     pub fn of_sign(title: &str, instruction: &str, check: Redacted, time: String) -> Self {
-        let event = Event { at: Position { time, ..Position::default() }, agent: None, skill: None, what: What::Turn };
+        let event = Event {
+            at: Position {
+                time,
+                ..Position::default()
+            },
+            agent: None,
+            skill: None,
+            what: What::Turn,
+        };
         let evidence = Redacted::line(&format!("{title}: {instruction}"), 240);
-        let mut finding =
-            Self { command: Some(check), ..Self::new(Kind::Mistake, "loop-sign", title, evidence, &event) };
+        let mut finding = Self {
+            command: Some(check),
+            ..Self::new(Kind::Mistake, "loop-sign", title, evidence, &event)
+        };
         finding.judge(Worth::Queue, "a loop wrote it as a sign");
         finding
     }
@@ -134,7 +150,9 @@ impl Finding {
     /// Takes in a later report of the same finding, keeping whichever tells more.
     pub fn absorb(&mut self, later: Self) {
         let earlier = std::mem::replace(self, later);
-        if (earlier.worth, earlier.what_worked().is_some()) > (self.worth, self.what_worked().is_some()) {
+        if (earlier.worth, earlier.what_worked().is_some())
+            > (self.worth, self.what_worked().is_some())
+        {
             let later = std::mem::replace(self, earlier);
             if self.what_worked().is_none() && later.what_worked().is_some() {
                 self.fix = later.fix;
@@ -149,9 +167,12 @@ impl Finding {
     /// One line for a person.
     pub fn summary(&self) -> String {
         let command = self.command.as_ref().filter(|_| self.kind == Kind::Mistake);
-        let failure =
-            command.map_or_else(|| self.evidence.to_string(), |command| format!("{command}: {}", self.evidence));
-        self.what_worked().map_or_else(|| failure.clone(), |fix| format!("{failure} → {fix}"))
+        let failure = command.map_or_else(
+            || self.evidence.to_string(),
+            |command| format!("{command}: {}", self.evidence),
+        );
+        self.what_worked()
+            .map_or_else(|| failure.clone(), |fix| format!("{failure} → {fix}"))
     }
 }
 

@@ -46,12 +46,19 @@ pub struct Harm {
 impl Harm {
     pub fn observe(&mut self, event: &Event) {
         const NOTICED_WITHIN: u32 = 10;
-        self.suspects.iter_mut().for_each(|suspect| suspect.events_since += 1);
-        self.suspects.retain(|suspect| suspect.events_since <= NOTICED_WITHIN);
+        self.suspects
+            .iter_mut()
+            .for_each(|suspect| suspect.events_since += 1);
+        self.suspects
+            .retain(|suspect| suspect.events_since <= NOTICED_WITHIN);
         match &event.what {
             What::Ran(run) if run.outcome == Outcome::Ok => {
-                let Tool::Shell { command, .. } = &run.tool else { return };
-                ADMISSIONS.iter().for_each(|admission| self.suspect(admission, command, &event.at));
+                let Tool::Shell { command, .. } = &run.tool else {
+                    return;
+                };
+                ADMISSIONS
+                    .iter()
+                    .for_each(|admission| self.suspect(admission, command, &event.at));
             }
             What::Said(text) => self.listen(text, event),
             What::Typed(typed) => self.listen(&typed.text, event),
@@ -61,10 +68,23 @@ impl Harm {
 
     fn suspect(&mut self, admission: &Admission, script: &str, at: &Position) {
         let first_line = script.lines().next().unwrap_or_default();
-        let Some(verb) = admission.commands.iter().find(|verb| first_line.contains(**verb)) else { return };
-        self.suspects.retain(|suspect| suspect.rule != admission.name);
+        let Some(verb) = admission
+            .commands
+            .iter()
+            .find(|verb| first_line.contains(**verb))
+        else {
+            return;
+        };
+        self.suspects
+            .retain(|suspect| suspect.rule != admission.name);
         let (rule, command) = (admission.name.to_owned(), Redacted::line(first_line, 120));
-        self.suspects.push(Suspect { rule, verb: (*verb).to_owned(), command, at: at.clone(), events_since: 0 });
+        self.suspects.push(Suspect {
+            rule,
+            verb: (*verb).to_owned(),
+            command,
+            at: at.clone(),
+            events_since: 0,
+        });
     }
 
     fn listen(&mut self, text: &str, event: &Event) {
@@ -73,14 +93,34 @@ impl Harm {
         }
         for line in prose::unfenced_lines(text).take(3) {
             for hit in TABLE.hits(&prose::fold(line)) {
-                let Some(index) = self.suspects.iter().position(|suspect| suspect.rule == hit.rule.name) else {
+                let Some(index) = self
+                    .suspects
+                    .iter()
+                    .position(|suspect| suspect.rule == hit.rule.name)
+                else {
                     continue;
                 };
-                let Suspect { rule, verb, command, at, .. } = self.suspects.remove(index);
-                let new =
-                    Finding::new(Kind::Mistake, &rule, &format!("{rule} {verb}"), Redacted::line(line, 200), event);
-                let mut finding =
-                    Finding { at, command: Some(command), harmful: true, cause: Cause::Repository, ..new };
+                let Suspect {
+                    rule,
+                    verb,
+                    command,
+                    at,
+                    ..
+                } = self.suspects.remove(index);
+                let new = Finding::new(
+                    Kind::Mistake,
+                    &rule,
+                    &format!("{rule} {verb}"),
+                    Redacted::line(line, 200),
+                    event,
+                );
+                let mut finding = Finding {
+                    at,
+                    command: Some(command),
+                    harmful: true,
+                    cause: Cause::Repository,
+                    ..new
+                };
                 finding.judge(Worth::Ask, "it did harm");
                 self.found.push(finding);
             }

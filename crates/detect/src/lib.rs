@@ -28,11 +28,20 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn new(source: &str) -> Self {
-        Self { source: format!("(?m){source}"), regex: OnceLock::new() }
+        Self {
+            source: format!("(?m){source}"),
+            regex: OnceLock::new(),
+        }
     }
 
     fn find(&self, text: &str) -> Option<usize> {
-        Some(self.regex.get_or_init(|| Regex::new(&self.source).ok()).as_ref()?.find(text)?.start())
+        Some(
+            self.regex
+                .get_or_init(|| Regex::new(&self.source).ok())
+                .as_ref()?
+                .find(text)?
+                .start(),
+        )
     }
 }
 
@@ -46,7 +55,9 @@ pub struct UserPatterns {
 
 impl UserPatterns {
     fn ignores(&self, text: &str) -> bool {
-        self.ignore.iter().any(|pattern| pattern.find(text).is_some())
+        self.ignore
+            .iter()
+            .any(|pattern| pattern.find(text).is_some())
     }
 }
 
@@ -62,7 +73,10 @@ pub struct Detector {
 impl Detector {
     pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
         // A retrospective talks about old findings, which must not be found again in its words.
-        let in_retro = event.skill.as_ref().is_some_and(|skill| skill.name == "retro");
+        let in_retro = event
+            .skill
+            .as_ref()
+            .is_some_and(|skill| skill.name == "retro");
         if in_retro && !matches!(event.what, What::Turn) {
             return;
         }
@@ -90,7 +104,9 @@ impl Detector {
 /// The name and reason of every rule, for the manual.
 pub fn rules() -> Vec<(&'static str, &'static str)> {
     let failures = mistakes::RULES.iter().map(|rule| (rule.name, rule.reason));
-    failures.chain(corrections::CUES.iter().map(|cue| (cue.name, cue.reason))).collect()
+    failures
+        .chain(corrections::CUES.iter().map(|cue| (cue.name, cue.reason)))
+        .collect()
 }
 
 #[cfg(test)]

@@ -16,10 +16,17 @@ pub fn once_a_session(session: &Session) -> Result<Reply, BookError> {
     or_logged(crate::prune_old_sessions(book));
     let health = book.health();
     let mut lines = health.lines.to_vec();
-    let is_due = |subject: &str| session.can_be_answered() && or_logged(book.take_turn(subject, DAYS_BETWEEN_OFFERS));
+    let is_due = |subject: &str| {
+        session.can_be_answered() && or_logged(book.take_turn(subject, DAYS_BETWEEN_OFFERS))
+    };
     let due = |is_warning: bool| {
-        let due = health.advice.iter().filter(|advice| advice.is_warning == is_warning && is_due(&advice.subject));
-        due.take(MOST_ADVICE).map(|advice| Redacted::line(&advice.text, 900).to_string()).collect::<Vec<_>>()
+        let due = health
+            .advice
+            .iter()
+            .filter(|advice| advice.is_warning == is_warning && is_due(&advice.subject));
+        due.take(MOST_ADVICE)
+            .map(|advice| Redacted::line(&advice.text, 900).to_string())
+            .collect::<Vec<_>>()
     };
     let mut offers = due(true);
     if !offers.is_empty() {
@@ -29,5 +36,11 @@ pub fn once_a_session(session: &Session) -> Result<Reply, BookError> {
             offers.join(" | ")
         ));
     }
-    Ok(Reply::Print(lines.iter().map(|line| format!("[HEALTH] {line}")).collect::<Vec<_>>().join("\n")))
+    Ok(Reply::Print(
+        lines
+            .iter()
+            .map(|line| format!("[HEALTH] {line}"))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    ))
 }

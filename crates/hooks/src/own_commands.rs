@@ -3,11 +3,23 @@
 use lessonbook_host::Reply;
 use lessonbook_shell::{Command, Dialect, parse};
 
-pub const READ_ONLY_COMMANDS: [&str; 9] =
-    ["list", "show", "inbox", "stats", "loop", "doctor", "replay", "completions", "help"];
+pub const READ_ONLY_COMMANDS: [&str; 9] = [
+    "list",
+    "show",
+    "inbox",
+    "stats",
+    "loop",
+    "doctor",
+    "replay",
+    "completions",
+    "help",
+];
 
 pub fn confirmation(script: &str, dialect: Dialect) -> Option<Reply> {
-    let is_named = script.replace(['"', '\'', '\\'], "").to_ascii_lowercase().contains("lessonbook");
+    let is_named = script
+        .replace(['"', '\'', '\\'], "")
+        .to_ascii_lowercase()
+        .contains("lessonbook");
     (is_named && parse(script, dialect).iter().any(may_change_something)).then(|| {
         Reply::Confirm(
             "This lessonbook command changes your lessons or its set-up. Allow it only if you want that.".to_owned(),
@@ -19,14 +31,18 @@ fn may_change_something(command: &Command) -> bool {
     let core = command.core();
     let args = core.args();
     // After an option that takes a value, `--dry-run` is that value.
-    let is_flag_at = |at: usize| at == 0 || !args[at - 1].starts_with("--") || args[at - 1] == "--force";
-    let is_harmless = args
-        .iter()
-        .enumerate()
-        .any(|(at, arg)| ["--dry-run", "--help", "-h", "--version"].contains(&arg.as_str()) && is_flag_at(at));
+    let is_flag_at =
+        |at: usize| at == 0 || !args[at - 1].starts_with("--") || args[at - 1] == "--force";
+    let is_harmless = args.iter().enumerate().any(|(at, arg)| {
+        ["--dry-run", "--help", "-h", "--version"].contains(&arg.as_str()) && is_flag_at(at)
+    });
     let is_run_by_xargs = command.words[0] == "xargs";
-    let changes =
-        core.operands().first().map_or(is_run_by_xargs, |subcommand| !READ_ONLY_COMMANDS.contains(subcommand));
+    let changes = core
+        .operands()
+        .first()
+        .map_or(is_run_by_xargs, |subcommand| {
+            !READ_ONLY_COMMANDS.contains(subcommand)
+        });
     match core.program().as_str() {
         "lessonbook" => changes && !is_harmless,
         "eval" => args.iter().any(|arg| arg.contains("lessonbook")),
@@ -53,7 +69,11 @@ mod tests {
             ("lessonbook list --json | jq .", false),
             ("echo lessonbook add", false),
         ] {
-            assert_eq!(confirmation(script, Dialect::Posix).is_some(), expected, "{script}");
+            assert_eq!(
+                confirmation(script, Dialect::Posix).is_some(),
+                expected,
+                "{script}"
+            );
         }
     }
 }

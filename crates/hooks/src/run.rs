@@ -82,13 +82,18 @@ pub fn executable(
         None if io::stdin().is_terminal() => help(),
         None => return hook(name, event, handle),
         Some(arg) if arg == "--help" || arg == "-h" => help(),
-        Some(arg) if arg == "--version" || arg == "-V" => format!("{name} {}\n", env!("CARGO_PKG_VERSION")),
+        Some(arg) if arg == "--version" || arg == "-V" => {
+            format!("{name} {}\n", env!("CARGO_PKG_VERSION"))
+        }
         Some(arg) => {
             log::record(name, &format!("unknown argument {}", arg.display()));
             String::new()
         }
     };
-    finish(&Output { stdout, ..Output::default() })
+    finish(&Output {
+        stdout,
+        ..Output::default()
+    })
 }
 
 pub fn hook(
@@ -112,7 +117,10 @@ pub fn hook(
         record(&format!("gave up after {waited} seconds"));
         std::process::exit(0)
     };
-    std::thread::Builder::new().stack_size(128 * 1024).spawn(watchdog).ok();
+    std::thread::Builder::new()
+        .stack_size(128 * 1024)
+        .spawn(watchdog)
+        .ok();
 
     let work = || -> Result<Output, Box<dyn std::error::Error>> {
         // Read even when off: the host reports a closed pipe as an error.
@@ -121,10 +129,17 @@ pub fn hook(
             return Ok(Output::default());
         }
         DEADLINE.store(
-            if matches!(call.hook, Hook::Stop(_)) { SECONDS_FOR_A_STOP } else { SECONDS_FOR_A_CALL },
+            if matches!(call.hook, Hook::Stop(_)) {
+                SECONDS_FOR_A_STOP
+            } else {
+                SECONDS_FOR_A_CALL
+            },
             Ordering::Relaxed,
         );
-        let session = Session { book: Book::open(call.cwd.as_deref())?, call: &call };
+        let session = Session {
+            book: Book::open(call.cwd.as_deref())?,
+            call: &call,
+        };
         Ok(handle(&session)?.output(&call.event_name))
     };
     match panic::catch_unwind(AssertUnwindSafe(work)) {

@@ -132,15 +132,29 @@ impl Wire<'_> {
             "SessionEnd" => Hook::SessionEnd,
             "SubagentStart" => Hook::SubagentStart,
             "UserPromptSubmit" => Hook::Prompt,
-            "UserPromptExpansion" => Hook::Expansion { name: text(self.command_name), args: text(self.command_args) },
+            "UserPromptExpansion" => Hook::Expansion {
+                name: text(self.command_name),
+                args: text(self.command_args),
+            },
             "PreToolUse" => {
-                let dialog = is_question.then(|| self.tool_input.parse().map(Dialog)).flatten();
-                Hook::BeforeTool(ToolCall { id: text(self.tool_use_id), tool: tool(), dialog })
+                let dialog = is_question
+                    .then(|| self.tool_input.parse().map(Dialog))
+                    .flatten();
+                Hook::BeforeTool(ToolCall {
+                    id: text(self.tool_use_id),
+                    tool: tool(),
+                    dialog,
+                })
             }
             "PostToolUse" if is_question => {
                 let answers = self.tool_response.get("answers").fields().into_iter();
-                let answers = answers.map(|(question, answer)| (question, text(answer))).collect();
-                Hook::Answers { call_id: text(self.tool_use_id), answers }
+                let answers = answers
+                    .map(|(question, answer)| (question, text(answer)))
+                    .collect();
+                Hook::Answers {
+                    call_id: text(self.tool_use_id),
+                    answers,
+                }
             }
             "PostToolUse" => Hook::AfterTool(self.finished(tool())),
             "PostToolUseFailure" if !self.is_interrupt.is_true() => {
@@ -157,8 +171,15 @@ impl Wire<'_> {
 
     fn finished(&self, tool: Tool) -> ToolRun {
         let shell: ShellResponse = self.tool_response.parse().unwrap_or_default();
-        let streams: Vec<String> = [shell.stdout, shell.stderr].into_iter().filter_map(Lazy::text).collect();
-        let output = if streams.is_empty() { self.tool_response.content_text() } else { streams.join("\n") };
+        let streams: Vec<String> = [shell.stdout, shell.stderr]
+            .into_iter()
+            .filter_map(Lazy::text)
+            .collect();
+        let output = if streams.is_empty() {
+            self.tool_response.content_text()
+        } else {
+            streams.join("\n")
+        };
         let mut run = ToolRun::new(tool, false, output, self.cwd.text().unwrap_or_default());
         if shell.timed_out_after_ms.is_present() {
             run.outcome = Outcome::TimedOut;
@@ -174,6 +195,7 @@ pub fn is_attended() -> bool {
     let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     match variable("CLAUDE_CODE_SESSION_ATTENDED") {
         Some(attended) => attended != "0",
-        None => !variable("CLAUDE_CODE_ENTRYPOINT").is_some_and(|entrypoint| entrypoint.starts_with("sdk-")),
+        None => !variable("CLAUDE_CODE_ENTRYPOINT")
+            .is_some_and(|entrypoint| entrypoint.starts_with("sdk-")),
     }
 }

@@ -19,7 +19,10 @@ impl Event {
         let text = match &self.what {
             What::Typed(Typed { text, .. }) | What::Said(text) | What::Plan(text) => text.len(),
             What::Ran(ToolRun {
-                tool: Tool::Shell { command: text, .. } | Tool::Edit { text, .. } | Tool::Mcp { input: text, .. },
+                tool:
+                    Tool::Shell { command: text, .. }
+                    | Tool::Edit { text, .. }
+                    | Tool::Mcp { input: text, .. },
                 output,
                 ..
             }) => text.len() + output.len(),

@@ -20,12 +20,18 @@ impl<'a> Lazy<'a> {
     }
 
     pub fn text(self) -> Option<String> {
-        self.raw().starts_with('"').then(|| self.parse::<Text>())?.map(|text| text.0)
+        self.raw()
+            .starts_with('"')
+            .then(|| self.parse::<Text>())?
+            .map(|text| text.0)
     }
 
     /// A string that never holds escapes, such as a type's name.
     pub fn name(self) -> &'a str {
-        self.raw().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or_default()
+        self.raw()
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
+            .unwrap_or_default()
     }
 
     pub fn is_true(self) -> bool {
@@ -41,16 +47,27 @@ impl<'a> Lazy<'a> {
     }
 
     pub fn fields(self) -> Vec<(String, Lazy<'a>)> {
-        self.parse::<Fields>().map(|fields| fields.0).unwrap_or_default()
+        self.parse::<Fields>()
+            .map(|fields| fields.0)
+            .unwrap_or_default()
     }
 
     pub fn get(self, key: &str) -> Lazy<'a> {
-        self.fields().into_iter().find(|(name, _)| name == key).map(|(_, value)| value).unwrap_or_default()
+        self.fields()
+            .into_iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, value)| value)
+            .unwrap_or_default()
     }
 
     /// A string, or the text blocks of an array.
     pub fn content_text(self) -> String {
-        let of_blocks = || self.items().into_iter().filter_map(|block| block.get("text").text()).collect::<Vec<_>>();
+        let of_blocks = || {
+            self.items()
+                .into_iter()
+                .filter_map(|block| block.get("text").text())
+                .collect::<Vec<_>>()
+        };
         self.text().unwrap_or_else(|| of_blocks().join("\n"))
     }
 }
@@ -78,7 +95,10 @@ impl<'de> Deserialize<'de> for Text {
 
 /// The strict check is several times faster than the lossy one, and nearly always enough.
 pub fn decode(bytes: &[u8]) -> String {
-    std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), str::to_owned)
+    std::str::from_utf8(bytes).map_or_else(
+        |_| String::from_utf8_lossy(bytes).into_owned(),
+        str::to_owned,
+    )
 }
 
 struct Fields<'a>(Vec<(String, Lazy<'a>)>);

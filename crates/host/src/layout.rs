@@ -9,15 +9,30 @@ const LONGEST_SLUG: usize = 200;
 /// The name of a project's folder under `projects/`. Different paths can share one, so it keys nothing of ours.
 pub fn project_slug(project: &Path) -> String {
     let units: Vec<u16> = project.to_string_lossy().encode_utf16().collect();
-    let letter = |unit: &u16| u8::try_from(*unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+    let letter = |unit: &u16| {
+        u8::try_from(*unit)
+            .ok()
+            .filter(u8::is_ascii_alphanumeric)
+            .map_or('-', char::from)
+    };
     let slug: String = units.iter().map(letter).collect();
     if slug.len() <= LONGEST_SLUG {
         return slug;
     }
-    let hash = units.iter().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(i32::from(*unit)));
-    let digits = std::iter::successors(Some(hash.unsigned_abs()), |rest| (*rest >= 36).then_some(rest / 36));
-    let base36: Vec<char> = digits.filter_map(|rest| char::from_digit(rest % 36, 36)).collect();
-    format!("{}-{}", &slug[..LONGEST_SLUG], base36.iter().rev().collect::<String>())
+    let hash = units.iter().fold(0_i32, |hash, unit| {
+        hash.wrapping_mul(31).wrapping_add(i32::from(*unit))
+    });
+    let digits = std::iter::successors(Some(hash.unsigned_abs()), |rest| {
+        (*rest >= 36).then_some(rest / 36)
+    });
+    let base36: Vec<char> = digits
+        .filter_map(|rest| char::from_digit(rest % 36, 36))
+        .collect();
+    format!(
+        "{}-{}",
+        &slug[..LONGEST_SLUG],
+        base36.iter().rev().collect::<String>()
+    )
 }
 
 /// The transcript at `given`, or the file of that name in a sibling folder: in a worktree the host can name the wrong one.
@@ -26,14 +41,24 @@ pub fn find_transcript(given: &Path) -> Option<PathBuf> {
         return Some(given.to_owned());
     }
     let (name, projects) = (given.file_name()?, given.parent()?.parent()?);
-    projects.read_dir().ok()?.flatten().map(|folder| folder.path().join(name)).find(|path| path.is_file())
+    projects
+        .read_dir()
+        .ok()?
+        .flatten()
+        .map(|folder| folder.path().join(name))
+        .find(|path| path.is_file())
 }
 
 /// The transcripts of a session's subagents, those of its workflows included.
 pub fn subagent_transcripts(transcript: &Path) -> Vec<PathBuf> {
-    let files = walkdir::WalkDir::new(transcript.with_extension("").join("subagents")).max_depth(3).into_iter();
+    let files = walkdir::WalkDir::new(transcript.with_extension("").join("subagents"))
+        .max_depth(3)
+        .into_iter();
     let mut paths: Vec<PathBuf> = files.flatten().map(walkdir::DirEntry::into_path).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "jsonl")
+    });
     paths.sort();
     paths
 }
@@ -50,6 +75,9 @@ mod tests {
 
     #[test]
     fn a_long_slug_is_cut_and_given_a_hash() {
-        assert_eq!(project_slug(Path::new(&"a".repeat(201))), format!("{}-rkvsv5", "a".repeat(200)));
+        assert_eq!(
+            project_slug(Path::new(&"a".repeat(201))),
+            format!("{}-rkvsv5", "a".repeat(200))
+        );
     }
 }

@@ -17,12 +17,15 @@ impl Dialog {
     /// The text of each question, in order.
     pub fn questions(&self) -> Vec<&str> {
         let questions = self.0["questions"].as_array().into_iter().flatten();
-        questions.map(|question| question["question"].as_str().unwrap_or_default()).collect()
+        questions
+            .map(|question| question["question"].as_str().unwrap_or_default())
+            .collect()
     }
 
     /// Replaces one of `questions()` whole, so that nothing of Claude's wording is left beside ours.
     pub fn replace(&mut self, index: usize, header: &str, text: &str, choices: &[Choice]) {
-        let option = |choice: &Choice| json!({"label": choice.label, "description": choice.description});
+        let option =
+            |choice: &Choice| json!({"label": choice.label, "description": choice.description});
         let options: Vec<Value> = choices.iter().map(option).collect();
         self.0["questions"][index] =
             json!({"question": text, "header": header, "options": options, "multiSelect": false});

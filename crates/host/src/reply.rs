@@ -32,7 +32,10 @@ pub struct Output {
 
 impl Reply {
     pub fn context(claude: String) -> Self {
-        Self::Tell { claude, user: String::new() }
+        Self::Tell {
+            claude,
+            user: String::new(),
+        }
     }
 
     pub fn output(self, event_name: &str) -> Output {
@@ -43,8 +46,19 @@ impl Reply {
         let decision = |decision, reason| json!({"permissionDecision": decision, "permissionDecisionReason": reason});
         let json = match self {
             Self::Silent => return Output::default(),
-            Self::Print(text) => return Output { stdout: text + "\n", ..Output::default() },
-            Self::SendBack(text) => return Output { stderr: text + "\n", exit_code: 2, ..Output::default() },
+            Self::Print(text) => {
+                return Output {
+                    stdout: text + "\n",
+                    ..Output::default()
+                };
+            }
+            Self::SendBack(text) => {
+                return Output {
+                    stderr: text + "\n",
+                    exit_code: 2,
+                    ..Output::default()
+                };
+            }
             Self::Tell { claude, user } => match (claude.is_empty(), user.is_empty()) {
                 (true, true) => return Output::default(),
                 (true, false) => json!({"systemMessage": user}),
@@ -59,6 +73,9 @@ impl Reply {
             Self::Confirm(reason) => specific(decision("ask", reason)),
             Self::Rewrite(dialog) => specific(json!({"updatedInput": dialog.0})),
         };
-        Output { stdout: format!("{json}\n"), ..Output::default() }
+        Output {
+            stdout: format!("{json}\n"),
+            ..Output::default()
+        }
     }
 }

@@ -15,8 +15,16 @@ pub struct Registration {
 }
 
 pub const REGISTRATIONS: [Registration; 11] = {
-    const fn hook(event: &'static str, matcher: Option<&'static str>, program: &'static str) -> Registration {
-        Registration { event, matcher, program }
+    const fn hook(
+        event: &'static str,
+        matcher: Option<&'static str>,
+        program: &'static str,
+    ) -> Registration {
+        Registration {
+            event,
+            matcher,
+            program,
+        }
     }
     [
         hook("Stop", None, "gotchas-collector"),
@@ -24,8 +32,16 @@ pub const REGISTRATIONS: [Registration; 11] = {
         hook("Stop", None, "lessonbook"),
         hook("UserPromptSubmit", None, "memory-health-check"),
         hook("UserPromptExpansion", None, "lessonbook"),
-        hook("PreToolUse", Some("AskUserQuestion|Bash|PowerShell|Skill"), "lessonbook"),
-        hook("PostToolUse", Some("AskUserQuestion|Bash|PowerShell|Skill"), "lessonbook"),
+        hook(
+            "PreToolUse",
+            Some("AskUserQuestion|Bash|PowerShell|Skill"),
+            "lessonbook",
+        ),
+        hook(
+            "PostToolUse",
+            Some("AskUserQuestion|Bash|PowerShell|Skill"),
+            "lessonbook",
+        ),
         hook("PostToolUseFailure", None, "lessonbook"),
         hook("SessionStart", None, "lessonbook"),
         hook("SubagentStart", None, "lessonbook"),
@@ -67,15 +83,22 @@ impl Settings {
         let invalid = |error: &dyn std::fmt::Display| SettingsError::Invalid(error.to_string());
         // The format-keeping parser forgives missing commas, which Claude Code does not.
         let value: Value = serde_json::from_str(body).map_err(|error| invalid(&error))?;
-        let root = CstRootNode::parse(body, &ParseOptions::default()).map_err(|error| invalid(&error))?;
+        let root =
+            CstRootNode::parse(body, &ParseOptions::default()).map_err(|error| invalid(&error))?;
         if !value.is_object() {
             return Err(SettingsError::Shape("the file".to_owned(), "object"));
         }
-        Ok(Self { has_bom: text.starts_with(BOM), root, value })
+        Ok(Self {
+            has_bom: text.starts_with(BOM),
+            root,
+            value,
+        })
     }
 
     pub fn auto_memory_directory(&self) -> Option<&str> {
-        self.value["autoMemoryDirectory"].as_str().filter(|path| !path.is_empty())
+        self.value["autoMemoryDirectory"]
+            .as_str()
+            .filter(|path| !path.is_empty())
     }
 
     pub fn disables_all_hooks(&self) -> bool {
@@ -83,21 +106,34 @@ impl Settings {
     }
 
     pub fn handlers(&self) -> Vec<Handler> {
-        self.handler_nodes().into_iter().map(|(handler, _)| handler).collect()
+        self.handler_nodes()
+            .into_iter()
+            .map(|(handler, _)| handler)
+            .collect()
     }
 
     /// The file's text with each registration once, running `command_of` it. Entries of ours are updated in place.
-    pub fn with_hooks(self, ours: Recogniser, command_of: &dyn Fn(&str) -> String) -> Result<String, SettingsError> {
+    pub fn with_hooks(
+        self,
+        ours: Recogniser,
+        command_of: &dyn Fn(&str) -> String,
+    ) -> Result<String, SettingsError> {
         let top = self.root.object_value_or_set();
         refuse_doubled_keys(&top)?;
         let shape = |name: &str, wanted| SettingsError::Shape(format!("\"{name}\""), wanted);
-        let hooks = top.object_value_or_create("hooks").ok_or_else(|| shape("hooks", "object"))?;
+        let hooks = top
+            .object_value_or_create("hooks")
+            .ok_or_else(|| shape("hooks", "object"))?;
         refuse_doubled_keys(&hooks)?;
         let mut missing: Vec<&Registration> = REGISTRATIONS.iter().collect();
         let mut unwanted = Vec::new();
         for (handler, node) in self.handler_nodes() {
-            let Some(program) = ours(&handler.command) else { continue };
-            let wanted = missing.iter().position(|registration| registration.is_met_by(&handler, program));
+            let Some(program) = ours(&handler.command) else {
+                continue;
+            };
+            let wanted = missing
+                .iter()
+                .position(|registration| registration.is_met_by(&handler, program));
             match (wanted, node.get("command")) {
                 (Some(index), Some(command)) if node.get("args").is_none() => {
                     missing.remove(index);
@@ -109,8 +145,9 @@ impl Settings {
             }
         }
         for registration in missing {
-            let groups =
-                hooks.array_value_or_create(registration.event).ok_or_else(|| shape(registration.event, "array"))?;
+            let groups = hooks
+                .array_value_or_create(registration.event)
+                .ok_or_else(|| shape(registration.event, "array"))?;
             groups.append(registration.group(command_of(registration.program)));
         }
         unwanted.into_iter().for_each(remove_with_emptied_parents);
@@ -118,30 +155,61 @@ impl Settings {
     }
 
     pub fn without_hooks(self, ours: Recogniser) -> String {
-        let nodes = self.handler_nodes().into_iter().filter(|(handler, _)| ours(&handler.command).is_some());
+        let nodes = self
+            .handler_nodes()
+            .into_iter()
+            .filter(|(handler, _)| ours(&handler.command).is_some());
         nodes.for_each(|(_, node)| remove_with_emptied_parents(node));
         self.text()
     }
 
     fn text(&self) -> String {
-        self.has_bom.then_some(BOM).into_iter().chain(self.root.to_string().chars()).collect()
+        self.has_bom
+            .then_some(BOM)
+            .into_iter()
+            .chain(self.root.to_string().chars())
+            .collect()
     }
 
     fn handler_nodes(&self) -> Vec<(Handler, CstObject)> {
-        let events = self.root.object_value().and_then(|top| top.object_value("hooks")).map(|hooks| hooks.properties());
+        let events = self
+            .root
+            .object_value()
+            .and_then(|top| top.object_value("hooks"))
+            .map(|hooks| hooks.properties());
         let mut found = Vec::new();
         for event in events.into_iter().flatten() {
-            let name = event.name().and_then(|name| name.decoded_value().ok()).unwrap_or_default();
+            let name = event
+                .name()
+                .and_then(|name| name.decoded_value().ok())
+                .unwrap_or_default();
             for group in objects(event.array_value()) {
-                let matcher = string_field(&group, "matcher").filter(|matcher| !["", "*"].contains(&matcher.as_str()));
+                let matcher = string_field(&group, "matcher")
+                    .filter(|matcher| !["", "*"].contains(&matcher.as_str()));
                 for node in objects(group.array_value("hooks")) {
-                    let Some(mut command) = string_field(&node, "command") else { continue };
+                    let Some(mut command) = string_field(&node, "command") else {
+                        continue;
+                    };
                     if let Some(args) = node.array_value("args") {
-                        let words =
-                            [command].into_iter().chain(args.elements().iter().filter_map(string).collect::<Vec<_>>());
-                        command = words.map(|word| lessonbook_text::shell_word(&word)).collect::<Vec<_>>().join(" ");
+                        let words = [command].into_iter().chain(
+                            args.elements()
+                                .iter()
+                                .filter_map(string)
+                                .collect::<Vec<_>>(),
+                        );
+                        command = words
+                            .map(|word| lessonbook_text::shell_word(&word))
+                            .collect::<Vec<_>>()
+                            .join(" ");
                     }
-                    found.push((Handler { event: name.clone(), matcher: matcher.clone(), command }, node));
+                    found.push((
+                        Handler {
+                            event: name.clone(),
+                            matcher: matcher.clone(),
+                            command,
+                        },
+                        node,
+                    ));
                 }
             }
         }
@@ -151,21 +219,33 @@ impl Settings {
 
 impl Registration {
     pub fn is_met_by(&self, handler: &Handler, program: &str) -> bool {
-        (self.event, self.matcher, self.program) == (handler.event.as_str(), handler.matcher.as_deref(), program)
+        (self.event, self.matcher, self.program)
+            == (handler.event.as_str(), handler.matcher.as_deref(), program)
     }
 
     fn group(&self, command: String) -> CstInputValue {
-        let handler =
-            CstInputValue::Object(vec![("type".into(), "command".into()), ("command".into(), command.into())]);
-        let matcher = self.matcher.map(|matcher| ("matcher".to_owned(), matcher.into()));
+        let handler = CstInputValue::Object(vec![
+            ("type".into(), "command".into()),
+            ("command".into(), command.into()),
+        ]);
+        let matcher = self
+            .matcher
+            .map(|matcher| ("matcher".to_owned(), matcher.into()));
         CstInputValue::Object(
-            matcher.into_iter().chain([("hooks".into(), CstInputValue::Array(vec![handler]))]).collect(),
+            matcher
+                .into_iter()
+                .chain([("hooks".into(), CstInputValue::Array(vec![handler]))])
+                .collect(),
         )
     }
 }
 
 fn objects(array: Option<CstArray>) -> Vec<CstObject> {
-    array.iter().flat_map(CstArray::elements).filter_map(|element| element.as_object()).collect()
+    array
+        .iter()
+        .flat_map(CstArray::elements)
+        .filter_map(|element| element.as_object())
+        .collect()
 }
 
 fn string(node: &CstNode) -> Option<String> {
@@ -177,20 +257,38 @@ fn string_field(object: &CstObject, name: &str) -> Option<String> {
 }
 
 fn refuse_doubled_keys(object: &CstObject) -> Result<(), SettingsError> {
-    let names: Vec<String> = object.properties().iter().filter_map(|key| key.name()?.decoded_value().ok()).collect();
-    let is_ours_to_edit = |name: &str| name == "hooks" || REGISTRATIONS.iter().any(|hook| hook.event == name);
-    let doubled = names.iter().enumerate().find(|(at, name)| is_ours_to_edit(name) && names[..*at].contains(name));
-    doubled.map_or(Ok(()), |(_, name)| Err(SettingsError::Doubled(name.clone())))
+    let names: Vec<String> = object
+        .properties()
+        .iter()
+        .filter_map(|key| key.name()?.decoded_value().ok())
+        .collect();
+    let is_ours_to_edit =
+        |name: &str| name == "hooks" || REGISTRATIONS.iter().any(|hook| hook.event == name);
+    let doubled = names
+        .iter()
+        .enumerate()
+        .find(|(at, name)| is_ours_to_edit(name) && names[..*at].contains(name));
+    doubled.map_or(Ok(()), |(_, name)| {
+        Err(SettingsError::Doubled(name.clone()))
+    })
 }
 
 /// Removes a handler, and then its group, its event and `hooks` itself if that leaves them empty.
 fn remove_with_emptied_parents(handler: CstObject) {
     let parents: Vec<CstNode> = handler.ancestors().map(CstNode::from).collect();
     handler.remove();
-    let [handlers, _, group, groups, event, events, hooks, ..] = &parents[..] else { return };
+    let [handlers, _, group, groups, event, events, hooks, ..] = &parents[..] else {
+        return;
+    };
     for (container, owner) in [(handlers, group), (groups, event), (events, hooks)] {
-        let has_elements = container.as_array().is_some_and(|array| !array.elements().is_empty());
-        if has_elements || container.as_object().is_some_and(|object| !object.properties().is_empty()) {
+        let has_elements = container
+            .as_array()
+            .is_some_and(|array| !array.elements().is_empty());
+        if has_elements
+            || container
+                .as_object()
+                .is_some_and(|object| !object.properties().is_empty())
+        {
             return;
         }
         owner.clone().remove();

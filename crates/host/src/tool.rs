@@ -83,11 +83,21 @@ struct Input<'a> {
 }
 
 const REFUSALS: [&str; 7] = [
-    "The user doesn't want to", "Permission to use", "Permission for this", "Claude requested permissions",
-    "PreToolUse:", "User rejected", "This command requires approval",
+    "The user doesn't want to",
+    "Permission to use",
+    "Permission for this",
+    "Claude requested permissions",
+    "PreToolUse:",
+    "User rejected",
+    "This command requires approval",
 ];
-const PROTOCOL_ERRORS: [&str; 5] =
-    ["<tool_use_error>", "InputValidationError", "Sibling tool call", "Cancelled:", "No such tool"];
+const PROTOCOL_ERRORS: [&str; 5] = [
+    "<tool_use_error>",
+    "InputValidationError",
+    "Sibling tool call",
+    "Cancelled:",
+    "No such tool",
+];
 
 impl Tool {
     pub(crate) fn new(name: &str, json: Lazy) -> Self {
@@ -98,22 +108,44 @@ impl Tool {
             shell @ ("Bash" | "PowerShell") => {
                 let input = input();
                 let background = input.run_in_background.is_true();
-                Self::Shell { command: text(input.command), powershell: shell == "PowerShell", background }
+                Self::Shell {
+                    command: text(input.command),
+                    powershell: shell == "PowerShell",
+                    background,
+                }
             }
             "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {
                 let input = input();
                 let path = text(input.file_path);
-                let edits =
-                    || input.new_string.items().iter().map(|edit| text(edit.get("new_string")) + "\n").collect();
-                let text =
-                    if path.ends_with(".md") { input.new_string.text().unwrap_or_else(edits) } else { String::new() };
+                let edits = || {
+                    input
+                        .new_string
+                        .items()
+                        .iter()
+                        .map(|edit| text(edit.get("new_string")) + "\n")
+                        .collect()
+                };
+                let text = if path.ends_with(".md") {
+                    input.new_string.text().unwrap_or_else(edits)
+                } else {
+                    String::new()
+                };
                 Self::Edit { path, text }
             }
-            "ExitPlanMode" => Self::Plan { text: text(input().plan) },
-            "AskUserQuestion" => Self::Question { ours: input().questions.raw().contains(OUR_TAG) },
-            "Skill" => Self::Skill { name: text(input().skill).trim_start_matches('/').to_owned() },
+            "ExitPlanMode" => Self::Plan {
+                text: text(input().plan),
+            },
+            "AskUserQuestion" => Self::Question {
+                ours: input().questions.raw().contains(OUR_TAG),
+            },
+            "Skill" => Self::Skill {
+                name: text(input().skill).trim_start_matches('/').to_owned(),
+            },
             "Task" | "Agent" => Self::Agent,
-            mcp if mcp.starts_with("mcp__") => Self::Mcp { name: mcp.to_owned(), input: json.raw().to_owned() },
+            mcp if mcp.starts_with("mcp__") => Self::Mcp {
+                name: mcp.to_owned(),
+                input: json.raw().to_owned(),
+            },
             _ => Self::Other,
         }
     }
@@ -122,12 +154,24 @@ impl Tool {
     pub(crate) fn redacted(self) -> Self {
         let short = |text: String| Redacted::new(&ends(&text, 600)).to_string();
         match self {
-            Self::Shell { command, powershell, background } => {
-                Self::Shell { command: short(command), powershell, background }
-            }
-            Self::Edit { path, text } => Self::Edit { path, text: short(text) },
+            Self::Shell {
+                command,
+                powershell,
+                background,
+            } => Self::Shell {
+                command: short(command),
+                powershell,
+                background,
+            },
+            Self::Edit { path, text } => Self::Edit {
+                path,
+                text: short(text),
+            },
             Self::Plan { text } => Self::Plan { text: short(text) },
-            Self::Mcp { name, input } => Self::Mcp { name, input: short(input) },
+            Self::Mcp { name, input } => Self::Mcp {
+                name,
+                input: short(input),
+            },
             other => other,
         }
     }
@@ -146,15 +190,28 @@ impl ToolRun {
             _ if starts(&["Timed out.", "Command did not complete within"]) => Outcome::TimedOut,
             true if says("Command timed out after") => Outcome::TimedOut,
             true => Outcome::Failed,
-            false if output.contains("Command running in background with ID") => Outcome::Backgrounded,
-            false if starts(&["Failed with exit code", "Exited with code"]) && !says("code 0") => Outcome::Failed,
+            false if output.contains("Command running in background with ID") => {
+                Outcome::Backgrounded
+            }
+            false if starts(&["Failed with exit code", "Exited with code"]) && !says("code 0") => {
+                Outcome::Failed
+            }
             false => Outcome::Ok,
         };
-        let saved = starts(&["<persisted-output>"]).then(|| output.split_once("saved to: ")?.1.lines().next());
+        let saved = starts(&["<persisted-output>"])
+            .then(|| output.split_once("saved to: ")?.1.lines().next());
         let full_output = saved.flatten().map(PathBuf::from);
         if let Some(note) = output.rfind("Shell cwd was reset to ") {
             output.truncate(note);
         }
-        Self { tool, outcome, output, full_output, cwd_after: cwd.clone(), cwd, answered_no: false }
+        Self {
+            tool,
+            outcome,
+            output,
+            full_output,
+            cwd_after: cwd.clone(),
+            cwd,
+            answered_no: false,
+        }
     }
 }

@@ -5,14 +5,35 @@ use lessonbook_text::{Terms, has_any, prose};
 
 /// Words after which comes the thing to avoid, and words before which it stands.
 const AVOID_NEXT: [&str; 13] = [
-    "not use ", "never use ", "don't use ", "not run ", "never run ", "instead of ", "rather than ", "avoid ", "not ",
-    "never ", "不要用", "别用", "而不是",
+    "not use ",
+    "never use ",
+    "don't use ",
+    "not run ",
+    "never run ",
+    "instead of ",
+    "rather than ",
+    "avoid ",
+    "not ",
+    "never ",
+    "不要用",
+    "别用",
+    "而不是",
 ];
-const AVOID_PREVIOUS: [&str; 10] =
-    ["말고", "대신", "아니라", "쓰지", "사용하지", "금지", "ではなく", "じゃなく", "の代わり", "使わない"];
+const AVOID_PREVIOUS: [&str; 10] = [
+    "말고",
+    "대신",
+    "아니라",
+    "쓰지",
+    "사용하지",
+    "금지",
+    "ではなく",
+    "じゃなく",
+    "の代わり",
+    "使わない",
+];
 const NEGATIONS: [&str; 15] = [
-    "not", "never", "don't", "no", "avoid", "without", "지않", "지마", "지말", "금지", "안된", "不", "别", "ない",
-    "禁止",
+    "not", "never", "don't", "no", "avoid", "without", "지않", "지마", "지말", "금지", "안된",
+    "不", "别", "ない", "禁止",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +57,10 @@ struct Part {
 
 impl Part {
     fn new(text: &str) -> Self {
-        Self { folded: prose::fold(text), terms: Terms::of(text) }
+        Self {
+            folded: prose::fold(text),
+            terms: Terms::of(text),
+        }
     }
 
     fn is_negative(&self) -> bool {
@@ -45,13 +69,20 @@ impl Part {
 
     /// The words in their order: `a before b` is not `b before a`.
     fn letters(&self) -> String {
-        self.folded.chars().filter(|c| c.is_alphanumeric()).collect()
+        self.folded
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .collect()
     }
 }
 
 impl Gist {
     pub fn new(title: &str, advice: &str) -> Self {
-        Self { title: Part::new(title), advice: Part::new(advice), whole: Terms::of(&format!("{title}\n{advice}")) }
+        Self {
+            title: Part::new(title),
+            advice: Part::new(advice),
+            whole: Terms::of(&format!("{title}\n{advice}")),
+        }
     }
 
     pub fn of(draft: &Draft) -> Self {
@@ -66,13 +97,20 @@ impl Gist {
         let titles = self.title.terms.similarity(&other.title.terms);
         let wholes = self.whole.similarity(&other.whole);
         let advice = self.advice.terms.similarity(&other.advice.terms);
-        let same_advice = !self.advice.folded.is_empty() && other.advice.letters().contains(&self.advice.letters());
-        let is_restated =
-            self.title.terms.len() >= 3 && self.title.terms.share_in(&other.whole) >= 0.9 && wholes >= 0.3;
-        let same_advice_in_other_words = self.advice.terms.len() >= 4 && advice >= 0.8 && titles >= 0.2;
-        let is_near = titles >= 0.75 || (wholes >= 0.65 && titles >= 0.4) || is_restated || same_advice_in_other_words;
+        let same_advice = !self.advice.folded.is_empty()
+            && other.advice.letters().contains(&self.advice.letters());
+        let is_restated = self.title.terms.len() >= 3
+            && self.title.terms.share_in(&other.whole) >= 0.9
+            && wholes >= 0.3;
+        let same_advice_in_other_words =
+            self.advice.terms.len() >= 4 && advice >= 0.8 && titles >= 0.2;
+        let is_near = titles >= 0.75
+            || (wholes >= 0.65 && titles >= 0.4)
+            || is_restated
+            || same_advice_in_other_words;
         let flips = |ours: &Part, theirs: &Part| {
-            ours.is_negative() != theirs.is_negative() && ours.terms.similarity(&theirs.terms) >= 0.6
+            ours.is_negative() != theirs.is_negative()
+                && ours.terms.similarity(&theirs.terms) >= 0.6
         };
         let (we_oppose, they_oppose) = (self.opposes(other), other.opposes(self));
         if self.has_title_of(other)
@@ -93,7 +131,9 @@ impl Gist {
     /// Whether this says to avoid something that `other` recommends.
     fn opposes(&self, other: &Self) -> bool {
         let theirs = other.avoided();
-        self.avoided().iter().any(|thing| !theirs.contains(thing) && Terms::of(thing).share_in(&other.whole) == 1.0)
+        self.avoided()
+            .iter()
+            .any(|thing| !theirs.contains(thing) && Terms::of(thing).share_in(&other.whole) == 1.0)
     }
 
     fn avoided(&self) -> Vec<&str> {
@@ -101,10 +141,18 @@ impl Gist {
         let mut things = Vec::new();
         for text in [&self.title.folded, &self.advice.folded] {
             for cue in AVOID_NEXT {
-                things.extend(text.split(cue).skip(1).filter_map(|after| after.split(|c| !is_name(c)).next()));
+                things.extend(
+                    text.split(cue)
+                        .skip(1)
+                        .filter_map(|after| after.split(|c| !is_name(c)).next()),
+                );
             }
-            for (at, _) in AVOID_PREVIOUS.iter().flat_map(|cue| text.match_indices(cue)) {
-                let before = text[..at].trim_end_matches(['을', '를', '이', '가', '은', '는', 'を', 'は']);
+            for (at, _) in AVOID_PREVIOUS
+                .iter()
+                .flat_map(|cue| text.match_indices(cue))
+            {
+                let before =
+                    text[..at].trim_end_matches(['을', '를', '이', '가', '은', '는', 'を', 'は']);
                 things.extend(before.rsplit(|c| !is_name(c)).next());
             }
         }

@@ -7,8 +7,11 @@ use std::collections::BTreeMap;
 
 const LONGEST_TITLE: usize = 300;
 const LONGEST_FIELD: usize = 2000;
-const LESSON_TYPES: [[&str; 2]; 3] =
-    [["repeated mistake", "반복 실수"], ["convention", "컨벤션"], ["domain knowledge", "도메인 지식"]];
+const LESSON_TYPES: [[&str; 2]; 3] = [
+    ["repeated mistake", "반복 실수"],
+    ["convention", "컨벤션"],
+    ["domain knowledge", "도메인 지식"],
+];
 const MEMORY_TYPES: [&str; 4] = ["user", "feedback", "project", "reference"];
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -30,15 +33,28 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new<'a>(kind: LessonKind, given: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, DraftError> {
+    pub fn new<'a>(
+        kind: LessonKind,
+        given: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, DraftError> {
         let refuse = |problem: String| Err(DraftError(problem));
         let mut fields = BTreeMap::new();
         let known: Vec<&str> = kind.all_fields().collect();
         for (name, text) in given {
-            let (value, longest) =
-                (Redacted::line(text, usize::MAX), if name == known[0] { LONGEST_TITLE } else { LONGEST_FIELD });
+            let (value, longest) = (
+                Redacted::line(text, usize::MAX),
+                if name == known[0] {
+                    LONGEST_TITLE
+                } else {
+                    LONGEST_FIELD
+                },
+            );
             if !known.contains(&name) {
-                return refuse(format!("a {} has no field `{name}`; its fields are {}", kind.name(), known.join(", ")));
+                return refuse(format!(
+                    "a {} has no field `{name}`; its fields are {}",
+                    kind.name(),
+                    known.join(", ")
+                ));
             } else if value.chars().count() > longest {
                 return refuse(format!("`{name}` is over {longest} characters; shorten it"));
             } else if !value.is_empty() && fields.insert(name.to_owned(), value).is_some() {
@@ -46,10 +62,18 @@ impl Draft {
             }
         }
         let draft = Self { kind, fields };
-        let is_blank = |name: &&str| draft.get(name).is_none_or(|value| value.chars().all(|c| ".…".contains(c)));
+        let is_blank = |name: &&str| {
+            draft
+                .get(name)
+                .is_none_or(|value| value.chars().all(|c| ".…".contains(c)))
+        };
         let missing: Vec<&str> = kind.required_fields().filter(is_blank).collect();
         if !missing.is_empty() {
-            return refuse(format!("the {} lacks `{}`; give each a line of text", kind.name(), missing.join("`, `")));
+            return refuse(format!(
+                "the {} lacks `{}`; give each a line of text",
+                kind.name(),
+                missing.join("`, `")
+            ));
         }
         draft.check_choices()?;
         gates::check(&draft)?;
@@ -58,7 +82,9 @@ impl Draft {
 
     fn check_choices(&self) -> Result<(), DraftError> {
         let problem = match self.kind {
-            _ if self.get("scope").is_some() && self.scope().is_none() => "`scope` must be project or user",
+            _ if self.get("scope").is_some() && self.scope().is_none() => {
+                "`scope` must be project or user"
+            }
             LessonKind::Lesson if self.lesson_type().is_none() => {
                 "`type` must be repeated mistake, convention or domain knowledge"
             }
@@ -101,22 +127,33 @@ impl Draft {
 
     /// `on-command` or `on-error`, without the backticks that people put round it. `none` turns it off.
     pub fn trigger(&self, field: &str) -> Option<&str> {
-        let text = self.get(field).filter(|text| !text.eq_ignore_ascii_case("none"))?;
-        let bare = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).filter(|inner| !inner.contains('`'));
+        let text = self
+            .get(field)
+            .filter(|text| !text.eq_ignore_ascii_case("none"))?;
+        let bare = text
+            .strip_prefix('`')
+            .and_then(|rest| rest.strip_suffix('`'))
+            .filter(|inner| !inner.contains('`'));
         Some(bare.unwrap_or(text).trim()).filter(|text| !text.is_empty())
     }
 
     /// Fills an optional field that the draft leaves open.
     pub fn suggest(&mut self, field: &str, value: Option<&Redacted>) {
         if let Some(value) = value.filter(|_| self.kind.optional_fields().contains(&field)) {
-            self.fields.entry(field.to_owned()).or_insert_with(|| Redacted::line(value, LONGEST_FIELD));
+            self.fields
+                .entry(field.to_owned())
+                .or_insert_with(|| Redacted::line(value, LONGEST_FIELD));
         }
     }
 
     /// The English and Korean names of a `lesson`'s type.
     pub(crate) fn lesson_type(&self) -> Option<[&'static str; 2]> {
         let letters = |text: &str| text.to_lowercase().replace([' ', '-', '_'], "");
-        LESSON_TYPES.into_iter().find(|names| names.iter().any(|name| letters(name) == letters(self.text("type"))))
+        LESSON_TYPES.into_iter().find(|names| {
+            names
+                .iter()
+                .any(|name| letters(name) == letters(self.text("type")))
+        })
     }
 
     pub fn is_korean(&self) -> bool {

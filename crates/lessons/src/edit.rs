@@ -21,7 +21,9 @@ pub fn header(kind: LessonKind) -> &'static str {
     match kind {
         LessonKind::Gotcha => "# Gotchas\n",
         LessonKind::Knowledge => "# Knowledge\n",
-        LessonKind::Lesson => "# Lessons\n\nMistakes that came back, and the rule that stops each. Newest first.\n",
+        LessonKind::Lesson => {
+            "# Lessons\n\nMistakes that came back, and the rule that stops each. Newest first.\n"
+        }
         LessonKind::Sign => "# Guardrails\n\nEvery sign is a hard constraint.\n",
         LessonKind::Memory => "",
     }
@@ -30,12 +32,33 @@ pub fn header(kind: LessonKind) -> &'static str {
 /// The form that an entry must take to look at home in `text`.
 pub fn form_for(text: &str, kind: LessonKind, today: NaiveDate) -> Form {
     let entries = Document::parse(text).entries;
-    let neighbour = if kind == LessonKind::Lesson { entries.first() } else { entries.last() };
-    let heading = neighbour.and_then(|entry| if let Style::Heading(level) = entry.style { Some(level) } else { None });
-    let number =
-        neighbour.and_then(|entry| entry.text.trim_start_matches(['#', ' ']).split_once(". ")?.0.parse::<u32>().ok());
+    let neighbour = if kind == LessonKind::Lesson {
+        entries.first()
+    } else {
+        entries.last()
+    };
+    let heading = neighbour.and_then(|entry| {
+        if let Style::Heading(level) = entry.style {
+            Some(level)
+        } else {
+            None
+        }
+    });
+    let number = neighbour.and_then(|entry| {
+        entry
+            .text
+            .trim_start_matches(['#', ' '])
+            .split_once(". ")?
+            .0
+            .parse::<u32>()
+            .ok()
+    });
     let titles: Vec<&str> = entries.iter().map(|entry| entry.title.as_str()).collect();
-    let file_is_korean = prose::is_korean(&if titles.is_empty() { text.to_owned() } else { titles.join(" ") });
+    let file_is_korean = prose::is_korean(&if titles.is_empty() {
+        text.to_owned()
+    } else {
+        titles.join(" ")
+    });
     Form {
         today,
         heading,
@@ -51,18 +74,29 @@ pub fn form_for(text: &str, kind: LessonKind, today: NaiveDate) -> Form {
 pub fn insert(text: &str, entry: &str, kind: LessonKind) -> Result<String, NoPlace> {
     let old = Document::parse(text).entries;
     let blocks = blocks::parse(text).blocks;
-    let headings =
-        || blocks.iter().filter(|block| matches!(block.shape, Shape::Heading(2..))).map(|block| block.span.start);
+    let headings = || {
+        blocks
+            .iter()
+            .filter(|block| matches!(block.shape, Shape::Heading(2..)))
+            .map(|block| block.span.start)
+    };
     let mut places: Vec<usize> = Vec::new();
     if kind == LessonKind::Lesson {
         places.extend(
-            old.first().map(|first| first.span.start).into_iter().chain(headings().take(1).filter(|_| !old.is_empty())),
+            old.first()
+                .map(|first| first.span.start)
+                .into_iter()
+                .chain(headings().take(1).filter(|_| !old.is_empty())),
         );
     }
     if kind == LessonKind::Sign {
         // Ralph's files keep learned signs apart from the preset ones.
-        let learned =
-            headings().find(|start| text[*start..].lines().next().is_some_and(|line| line.contains("Learned")));
+        let learned = headings().find(|start| {
+            text[*start..]
+                .lines()
+                .next()
+                .is_some_and(|line| line.contains("Learned"))
+        });
         places.extend(
             learned
                 .filter(|start| old.iter().all(|entry| entry.span.start < *start))
@@ -73,39 +107,68 @@ pub fn insert(text: &str, entry: &str, kind: LessonKind) -> Result<String, NoPla
         Some(last) => places.extend([last.span.end, section_end(&blocks, last.span.start)]),
         None => places.extend(place_in_scaffold(text, &blocks)),
     }
-    places.extend([text.len()].into_iter().chain(old.last().map(|last| last.span.start)));
+    places.extend(
+        [text.len()]
+            .into_iter()
+            .chain(old.last().map(|last| last.span.start)),
+    );
     places.extend(blocks.iter().rev().take(20).map(|block| block.span.start));
     let reads_right = |candidate: &String| {
-        let mut new: Vec<String> = Document::parse(candidate).entries.into_iter().map(|read| read.text).collect();
-        let Some(ours) = new.iter().rposition(|read| read == entry) else { return false };
+        let mut new: Vec<String> = Document::parse(candidate)
+            .entries
+            .into_iter()
+            .map(|read| read.text)
+            .collect();
+        let Some(ours) = new.iter().rposition(|read| read == entry) else {
+            return false;
+        };
         new.remove(ours);
         let mut expected: Vec<&String> = old.iter().map(|read| &read.text).collect();
         new.sort();
         expected.sort();
         new.iter().eq(expected)
     };
-    places.into_iter().map(|at| splice_block(text, at, entry)).find(reads_right).ok_or(NoPlace)
+    places
+        .into_iter()
+        .map(|at| splice_block(text, at, entry))
+        .find(reads_right)
+        .ok_or(NoPlace)
 }
 
 /// In a file with no entry yet: below a comment that invites them, or else before any closing how-to and footer.
 fn place_in_scaffold(text: &str, blocks: &[blocks::Block]) -> Option<usize> {
-    let invites = |block: &&blocks::Block| block.shape == Shape::Comment && text[block.span.clone()].contains("below");
+    let invites = |block: &&blocks::Block| {
+        block.shape == Shape::Comment && text[block.span.clone()].contains("below")
+    };
     let is_home = |block: &&blocks::Block| {
-        matches!(block.shape, Shape::Heading(_)) && !vocabulary::is_housekeeping(&block.heading_text(text))
+        matches!(block.shape, Shape::Heading(_))
+            && !vocabulary::is_housekeeping(&block.heading_text(text))
     };
     let invitation = blocks.iter().rfind(invites).map(|comment| comment.span.end);
-    invitation.or_else(|| blocks.iter().rfind(is_home).map(|heading| section_end(blocks, heading.span.start)))
+    invitation.or_else(|| {
+        blocks
+            .iter()
+            .rfind(is_home)
+            .map(|heading| section_end(blocks, heading.span.start))
+    })
 }
 
 /// Where the content ends that runs from `start` to the next heading.
 fn section_end(blocks: &[blocks::Block], start: usize) -> usize {
     let rest = blocks.iter().skip_while(|block| block.span.end <= start);
-    let own = rest.take_while(|block| block.span.start <= start || !matches!(block.shape, Shape::Heading(_)));
-    own.filter(|block| !matches!(block.shape, Shape::Rule | Shape::Footer)).last().map_or(start, |block| block.span.end)
+    let own = rest
+        .take_while(|block| block.span.start <= start || !matches!(block.shape, Shape::Heading(_)));
+    own.filter(|block| !matches!(block.shape, Shape::Rule | Shape::Footer))
+        .last()
+        .map_or(start, |block| block.span.end)
 }
 
 pub fn newline_of(text: &str) -> &'static str {
-    if 2 * text.matches("\r\n").count() > text.matches('\n').count() { "\r\n" } else { "\n" }
+    if 2 * text.matches("\r\n").count() > text.matches('\n').count() {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 /// Inserts whole lines at `at`, set off by blank lines unless they continue a tight list.
@@ -114,12 +177,14 @@ pub(crate) fn splice_block(text: &str, at: usize, block: &str) -> String {
     let (before, after) = text.split_at(at);
     let written = before.trim_start_matches('\u{feff}');
     let last_line = written.lines().next_back().unwrap_or_default();
-    let is_tight = block.starts_with("- ") && (last_line.starts_with("- ") || last_line.starts_with("  "));
+    let is_tight =
+        block.starts_with("- ") && (last_line.starts_with("- ") || last_line.starts_with("  "));
     let ends_line = usize::from(!written.is_empty() && !written.ends_with('\n'));
     let blank_before = usize::from(!last_line.trim().is_empty() && !is_tight);
     let next_line = after.lines().next().unwrap_or_default();
-    let blank_after =
-        usize::from(!(next_line.trim().is_empty() || (block.starts_with("- ") && next_line.starts_with("- "))));
+    let blank_after = usize::from(
+        !(next_line.trim().is_empty() || (block.starts_with("- ") && next_line.starts_with("- "))),
+    );
     [
         before,
         &newline.repeat(ends_line + blank_before),
@@ -146,10 +211,27 @@ pub fn remove(text: &str, lines: Range<usize>) -> String {
 /// Puts `entry` exactly where `old` is, if it can stand there; otherwise where new entries go.
 pub fn replace(text: &str, old: &Entry, entry: &str, kind: LessonKind) -> Result<String, NoPlace> {
     let newline = newline_of(text);
-    let in_place = [&text[..old.span.start], &entry.replace('\n', newline), newline, &text[old.span.end..]].concat();
-    let expected =
-        Document::parse(text).entries.into_iter().map(|read| if read == *old { entry.to_owned() } else { read.text });
-    if old.style != Style::Row && Document::parse(&in_place).entries.into_iter().map(|read| read.text).eq(expected) {
+    let in_place = [
+        &text[..old.span.start],
+        &entry.replace('\n', newline),
+        newline,
+        &text[old.span.end..],
+    ]
+    .concat();
+    let expected = Document::parse(text).entries.into_iter().map(|read| {
+        if read == *old {
+            entry.to_owned()
+        } else {
+            read.text
+        }
+    });
+    if old.style != Style::Row
+        && Document::parse(&in_place)
+            .entries
+            .into_iter()
+            .map(|read| read.text)
+            .eq(expected)
+    {
         return Ok(in_place);
     }
     insert(&remove(text, old.span.clone()), entry, kind)
@@ -163,32 +245,63 @@ pub fn append_line(text: &str, entry: &Entry, line: &str) -> Result<String, NoPl
         Style::Row => return Err(NoPlace),
         Style::Item => {
             first_line.len()
-                - first_line.trim_start().trim_start_matches(|c: char| !c.is_whitespace()).trim_start().len()
+                - first_line
+                    .trim_start()
+                    .trim_start_matches(|c: char| !c.is_whitespace())
+                    .trim_start()
+                    .len()
         }
         Style::Heading(_) | Style::Paragraph => 0,
     };
     let (before, after) = text.split_at(entry.span.end);
     let unfinished = if before.ends_with('\n') { "" } else { newline };
-    let changed = format!("{before}{unfinished}{}- {line}{newline}{after}", " ".repeat(indent));
-    let holds_it =
-        Document::parse(&changed).entries.iter().any(|read| read.line == entry.line && read.text.ends_with(line));
+    let changed = format!(
+        "{before}{unfinished}{}- {line}{newline}{after}",
+        " ".repeat(indent)
+    );
+    let holds_it = Document::parse(&changed)
+        .entries
+        .iter()
+        .any(|read| read.line == entry.line && read.text.ends_with(line));
     holds_it.then_some(changed).ok_or(NoPlace)
 }
 
 /// Raises an entry's count and last date, and adds the tags that the new count earns.
-pub fn count_repeat(text: &str, entry: &Entry, draft: &Draft, today: NaiveDate) -> Result<String, NoPlace> {
-    let before =
-        entry.occurrences().unwrap_or(Occurrences { count: 1, first: entry.date().unwrap_or(today), last: today });
-    let seen = Occurrences { count: before.count.saturating_add(1), last: today, ..before };
-    let korean = entry.text.contains("발생:") || (entry.occurrences().is_none() && prose::is_korean(&entry.title));
+pub fn count_repeat(
+    text: &str,
+    entry: &Entry,
+    draft: &Draft,
+    today: NaiveDate,
+) -> Result<String, NoPlace> {
+    let before = entry.occurrences().unwrap_or(Occurrences {
+        count: 1,
+        first: entry.date().unwrap_or(today),
+        last: today,
+    });
+    let seen = Occurrences {
+        count: before.count.saturating_add(1),
+        last: today,
+        ..before
+    };
+    let korean = entry.text.contains("발생:")
+        || (entry.occurrences().is_none() && prose::is_korean(&entry.title));
     let mut text = text.to_owned();
     for (index, (label, value)) in draft.count_fields(seen, korean).into_iter().enumerate() {
-        let entry = Document::parse(&text).entries.into_iter().find(|read| read.line == entry.line).ok_or(NoPlace)?;
+        let entry = Document::parse(&text)
+            .entries
+            .into_iter()
+            .find(|read| read.line == entry.line)
+            .ok_or(NoPlace)?;
         let labels = [["occurrences", "발생"], ["tags", "태그"]][index];
         let source = &text[entry.span.clone()];
-        let existing = source
-            .lines()
-            .find_map(|line| Some((line, labelled(line).filter(|(label, _)| labels.contains(&label.as_str()))?.1)));
+        let existing = source.lines().find_map(|line| {
+            Some((
+                line,
+                labelled(line)
+                    .filter(|(label, _)| labels.contains(&label.as_str()))?
+                    .1,
+            ))
+        });
         let Some((line, old_value)) = existing else {
             text = append_line(&text, &entry, &format!("{label}: {value}"))?;
             continue;
@@ -196,10 +309,17 @@ pub fn count_repeat(text: &str, entry: &Entry, draft: &Draft, today: NaiveDate) 
         let new_line = match index {
             0 => line.replacen(old_value, &value, 1),
             // Tags are added to, as people put their own there.
-            _ => value.trim_start_matches('#').split(" #").fold(line.to_owned(), |line, tag| {
-                let name = tag.split(' ').next().unwrap_or(tag);
-                if line.contains(name) { line } else { format!("{line} #{tag}") }
-            }),
+            _ => value
+                .trim_start_matches('#')
+                .split(" #")
+                .fold(line.to_owned(), |line, tag| {
+                    let name = tag.split(' ').next().unwrap_or(tag);
+                    if line.contains(name) {
+                        line
+                    } else {
+                        format!("{line} #{tag}")
+                    }
+                }),
         };
         let changed = source.replacen(line, &new_line, 1);
 
@@ -210,37 +330,73 @@ pub fn count_repeat(text: &str, entry: &Entry, draft: &Draft, today: NaiveDate) 
 
 /// Adds a block at the end of a file, or before a fence or comment that the file leaves open.
 pub fn append(text: &str, block: &str) -> String {
-    splice_block(text, blocks::parse(text).unclosed.unwrap_or(text.len()), block)
+    splice_block(
+        text,
+        blocks::parse(text).unclosed.unwrap_or(text.len()),
+        block,
+    )
 }
 
 /// An entry as an archive keeps it: whole, under the date and the reason.
 pub fn archived(text: &str, entry: &Entry, today: NaiveDate, reason: &str) -> String {
     let blocks = blocks::parse(text).blocks;
-    let table = blocks.iter().find(|block| entry.style == Style::Row && block.span.contains(&entry.span.start));
+    let table = blocks
+        .iter()
+        .find(|block| entry.style == Style::Row && block.span.contains(&entry.span.start));
     let table_head: String = table
         .iter()
         .flat_map(|table| text[table.span.clone()].lines().take(2))
         .map(|line| format!("{line}\n"))
         .collect();
-    format!("---\n\n*{today}: {}*\n\n{table_head}{}", escape(reason), entry.text)
+    format!(
+        "---\n\n*{today}: {}*\n\n{table_head}{}",
+        escape(reason),
+        entry.text
+    )
 }
 
 /// An entry as one item of a list of rules.
 pub fn as_rule(entry: &Entry) -> String {
     let title = escape_title(&entry.title);
-    let prevention =
-        entry.text.lines().filter_map(labelled).find(|(label, _)| label == "prevention").map(|(_, value)| value);
+    let prevention = entry
+        .text
+        .lines()
+        .filter_map(labelled)
+        .find(|(label, _)| label == "prevention")
+        .map(|(_, value)| value);
     match (entry.advice(), entry.style) {
         (Some(advice), _) => {
-            let stop = if prevention.is_none() || advice.ends_with(['.', '。', '!']) { "" } else { "." };
-            format!("- **{title}**: {}{stop} {}", escape(&advice), prevention.unwrap_or_default()).trim_end().to_owned()
+            let stop = if prevention.is_none() || advice.ends_with(['.', '。', '!']) {
+                ""
+            } else {
+                "."
+            };
+            format!(
+                "- **{title}**: {}{stop} {}",
+                escape(&advice),
+                prevention.unwrap_or_default()
+            )
+            .trim_end()
+            .to_owned()
         }
         (None, Style::Item) => entry.text.clone(),
-        (None, Style::Row) => format!("- {}", entry.text.trim_matches(['|', ' ']).replace(" | ", ": ")),
-        (None, Style::Paragraph) => format!("- {}", entry.text.replace('\n', "\n  ").replace("\n  \n", "\n\n")),
+        (None, Style::Row) => format!(
+            "- {}",
+            entry.text.trim_matches(['|', ' ']).replace(" | ", ": ")
+        ),
+        (None, Style::Paragraph) => format!(
+            "- {}",
+            entry.text.replace('\n', "\n  ").replace("\n  \n", "\n\n")
+        ),
         (None, Style::Heading(_)) => {
-            let body = entry.text.split_once('\n').map_or("", |(_, body)| body.trim_start_matches('\n'));
-            format!("- **{title}**\n  {}", body.replace('\n', "\n  ").replace("\n  \n", "\n\n"))
+            let body = entry
+                .text
+                .split_once('\n')
+                .map_or("", |(_, body)| body.trim_start_matches('\n'));
+            format!(
+                "- **{title}**\n  {}",
+                body.replace('\n', "\n  ").replace("\n  \n", "\n\n")
+            )
         }
     }
 }
@@ -248,11 +404,14 @@ pub fn as_rule(entry: &Entry) -> String {
 /// Adds a rule to a CLAUDE.md or SKILL.md, in a section of its own.
 pub fn add_rule(text: &str, rule: &str) -> String {
     let blocks = blocks::parse(text).blocks;
-    let is_ours =
-        |block: &&blocks::Block| matches!(block.shape, Shape::Heading(_)) && block.heading_text(text) == RULES_HEADING;
+    let is_ours = |block: &&blocks::Block| {
+        matches!(block.shape, Shape::Heading(_)) && block.heading_text(text) == RULES_HEADING
+    };
     let Some(heading) = blocks.iter().position(|block| is_ours(&block)) else {
         return append(text, &format!("## {RULES_HEADING}\n\n{rule}"));
     };
-    let list = blocks.get(heading + 1).filter(|block| matches!(block.shape, Shape::List(_)));
+    let list = blocks
+        .get(heading + 1)
+        .filter(|block| matches!(block.shape, Shape::List(_)));
     splice_block(text, list.unwrap_or(&blocks[heading]).span.end, rule)
 }

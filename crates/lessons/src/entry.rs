@@ -9,7 +9,17 @@ use std::ops::Range;
 
 /// Lines that are about the entry, and not part of what it teaches.
 const BOOKKEEPING: [&str; 11] = [
-    "on command", "on error", "guard", "recorded", "occurrences", "발생", "tags", "태그", "added after", "type", "유형",
+    "on command",
+    "on error",
+    "guard",
+    "recorded",
+    "occurrences",
+    "발생",
+    "tags",
+    "태그",
+    "added after",
+    "type",
+    "유형",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,13 +51,26 @@ pub struct Occurrences {
 
 impl Entry {
     fn values<'a>(&'a self, labels: &'a [&str]) -> impl Iterator<Item = &'a str> {
-        let fields = prose::unfenced_lines(&self.text).skip(1).filter_map(labelled);
-        fields.filter(|(label, _)| labels.contains(&label.replace('-', " ").as_str())).map(|(_, value)| value)
+        let fields = prose::unfenced_lines(&self.text)
+            .skip(1)
+            .filter_map(labelled);
+        fields
+            .filter(|(label, _)| labels.contains(&label.replace('-', " ").as_str()))
+            .map(|(_, value)| value)
     }
 
     fn triggers(&self, label: &str) -> Vec<String> {
-        let of_value = |value: &str| if value.starts_with('`') { code_spans(value) } else { vec![value.to_owned()] };
-        self.values(&[label]).flat_map(of_value).filter(|trigger| !trigger.trim().is_empty()).collect()
+        let of_value = |value: &str| {
+            if value.starts_with('`') {
+                code_spans(value)
+            } else {
+                vec![value.to_owned()]
+            }
+        };
+        self.values(&[label])
+            .flat_map(of_value)
+            .filter(|trigger| !trigger.trim().is_empty())
+            .collect()
     }
 
     pub fn on_command(&self) -> Vec<String> {
@@ -57,7 +80,11 @@ impl Entry {
     /// Its `On error` lines or, if it has none, the error messages that it quotes.
     pub fn on_error(&self) -> Vec<String> {
         let explicit = self.triggers("on error");
-        if explicit.is_empty() { self.quoted_errors() } else { explicit }
+        if explicit.is_empty() {
+            self.quoted_errors()
+        } else {
+            explicit
+        }
     }
 
     fn quoted_errors(&self) -> Vec<String> {
@@ -67,27 +94,50 @@ impl Entry {
         ];
         let mut quoted: Vec<String> = Vec::new();
         let outside: Vec<&str> = prose::unfenced_lines(&self.text).collect();
-        let joined = outside.iter().map(|line| without_marker(line)).collect::<Vec<_>>().join(" ");
+        let joined = outside
+            .iter()
+            .map(|line| without_marker(line))
+            .collect::<Vec<_>>()
+            .join(" ");
         quoted.extend(code_spans(&joined));
         let prose_only: String = joined.split('`').step_by(2).collect();
-        quoted.extend(prose_only.split(['"', '“', '”', '「', '」']).skip(1).step_by(2).map(str::to_owned));
+        quoted.extend(
+            prose_only
+                .split(['"', '“', '”', '「', '」'])
+                .skip(1)
+                .step_by(2)
+                .map(str::to_owned),
+        );
         let is_printed = |line: &&str| {
             !outside.contains(line)
-                && has_any(&line.to_lowercase(), &["error:", "error[", "fatal:", "npm error", "npm err!"])
+                && has_any(
+                    &line.to_lowercase(),
+                    &["error:", "error[", "fatal:", "npm error", "npm err!"],
+                )
         };
-        quoted.extend(self.text.lines().filter(is_printed).map(|line| line.trim().to_owned()));
+        quoted.extend(
+            self.text
+                .lines()
+                .filter(is_printed)
+                .map(|line| line.trim().to_owned()),
+        );
         quoted.retain(|text| {
             let lower = text.to_lowercase();
-            let is_code = text.len() >= 6 && text.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
-            let is_telling = is_code || (text.len() >= 12 && (text.contains(' ') || text.len() >= 18));
-            is_telling && !text.contains(" --") && ERROR_WORDS.iter().any(|word| lower.contains(word))
+            let is_code =
+                text.len() >= 6 && text.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
+            let is_telling =
+                is_code || (text.len() >= 12 && (text.contains(' ') || text.len() >= 18));
+            is_telling
+                && !text.contains(" --")
+                && ERROR_WORDS.iter().any(|word| lower.contains(word))
         });
         quoted
     }
 
     /// Whether its `On command` denies every time.
     pub fn is_guard(&self) -> bool {
-        self.values(&["guard"]).any(|value| value.to_lowercase().starts_with("always"))
+        self.values(&["guard"])
+            .any(|value| value.to_lowercase().starts_with("always"))
     }
 
     pub fn is_promoted(&self) -> bool {
@@ -96,23 +146,36 @@ impl Entry {
 
     /// When it was recorded.
     pub fn date(&self) -> Option<NaiveDate> {
-        self.values(&["recorded"]).chain(self.text.lines().take(1)).find_map(date_in)
+        self.values(&["recorded"])
+            .chain(self.text.lines().take(1))
+            .find_map(date_in)
     }
 
     pub fn occurrences(&self) -> Option<Occurrences> {
         let value = self.values(&["occurrences", "발생"]).next()?;
-        let count = value.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
+        let count = value
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()?;
         let first = date_in(value).or(self.date())?;
         Some(Occurrences {
             count,
             first,
-            last: value.rsplit_once(" / ").and_then(|(_, last)| date_in(last)).unwrap_or(first),
+            last: value
+                .rsplit_once(" / ")
+                .and_then(|(_, last)| date_in(last))
+                .unwrap_or(first),
         })
     }
 
     /// The value of the field that says what to do, if it has one.
     pub fn advice(&self) -> Option<String> {
-        let labels_of = |kind: LessonKind| kind.fields().iter().filter(move |field| field.name == kind.advice_field());
+        let labels_of = |kind: LessonKind| {
+            kind.fields()
+                .iter()
+                .filter(move |field| field.name == kind.advice_field())
+        };
         let labels: Vec<String> = LessonKind::ALL
             .into_iter()
             .flat_map(labels_of)
@@ -125,7 +188,10 @@ impl Entry {
             .filter(|label| !label.is_empty())
             .chain(["fix", "solution", "해결"])
             .collect();
-        self.values(&labels).next().filter(|value| !value.is_empty()).map(plain)
+        self.values(&labels)
+            .next()
+            .filter(|value| !value.is_empty())
+            .map(plain)
     }
 
     /// What it teaches, without labels, dates and triggers.

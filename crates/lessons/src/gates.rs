@@ -24,8 +24,19 @@ const BROKEN: &[&str] = &[
     "고장났다$", "고장남$", "고장$", "고장이다$", "망가졌다$", "작동하지않는다$", "동작하지않는다$", "작동안함$", "동작안함$", "坏了$", "不能用$", "用不了$", "壊れている$", "壊れています$", "動かない$",
 ];
 const NO_ADVICE: &[&str] = &[
-    "^none$", "^n/a$", "^nothing$", "^unknown$", "^tbd$", "^no fix$", "^avoid it$", "^don't use it$",
-    "^do not use it$", "^없음$", "^없다$", "^无$", "^なし$",
+    "^none$",
+    "^n/a$",
+    "^nothing$",
+    "^unknown$",
+    "^tbd$",
+    "^no fix$",
+    "^avoid it$",
+    "^don't use it$",
+    "^do not use it$",
+    "^없음$",
+    "^없다$",
+    "^无$",
+    "^なし$",
 ];
 #[rustfmt::skip]
 const ONE_OFF: &[&str] = &[
@@ -52,7 +63,10 @@ pub fn check(draft: &Draft) -> Result<(), DraftError> {
             advice_fields[0]
         ));
     }
-    if let Some(field) = advice_fields.into_iter().find(|field| is_vague(draft.text(field))) {
+    if let Some(field) = advice_fields
+        .into_iter()
+        .find(|field| is_vague(draft.text(field)))
+    {
         return refuse(format!(
             "`{field}` is not checkable; name an action that can be seen to be done or not, such as a command to run"
         ));
@@ -65,8 +79,12 @@ pub fn check(draft: &Draft) -> Result<(), DraftError> {
             );
         }
         // `line 1` is where shebangs and front matter go in every file.
-        if has_any(&advice, ONE_OFF) && !has_any(&advice, &["line 1", "every", "each", "always", "never"]) {
-            return refuse("`rule` is not general; state what holds beyond this one file and day".to_owned());
+        if has_any(&advice, ONE_OFF)
+            && !has_any(&advice, &["line 1", "every", "each", "always", "never"])
+        {
+            return refuse(
+                "`rule` is not general; state what holds beyond this one file and day".to_owned(),
+            );
         }
     }
     Ok(())
@@ -79,15 +97,23 @@ fn is_vague(text: &str) -> bool {
 
 /// Whether `text` has code, a path, an option or a quotation in it.
 pub(crate) fn names_something(text: &str) -> bool {
-    let is_code =
-        |word: &str| word.trim_end_matches(['.', ',']).contains(['/', '.', '_', '=']) || word.starts_with("--");
+    let is_code = |word: &str| {
+        word.trim_end_matches(['.', ','])
+            .contains(['/', '.', '_', '='])
+            || word.starts_with("--")
+    };
     text.contains(['`', '"']) || text.split_whitespace().any(is_code)
 }
 
 /// Roughly how many words of folded text say something in particular.
 fn substance(folded: &str) -> usize {
     let words = folded.split(|c: char| !c.is_alphanumeric() || prose::is_cjk(c));
-    let spaced = words.filter(|word| !word.is_empty() && !EMPTY_WORDS.contains(word) && !VAGUE.contains(word)).count();
-    let rest = EMPTY_CJK.iter().chain(VAGUE).fold(folded.to_owned(), |rest, word| rest.replace(word, ""));
+    let spaced = words
+        .filter(|word| !word.is_empty() && !EMPTY_WORDS.contains(word) && !VAGUE.contains(word))
+        .count();
+    let rest = EMPTY_CJK
+        .iter()
+        .chain(VAGUE)
+        .fold(folded.to_owned(), |rest, word| rest.replace(word, ""));
     spaced + rest.chars().filter(|c| prose::is_cjk(*c)).count() / 3
 }

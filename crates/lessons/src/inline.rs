@@ -26,15 +26,25 @@ pub fn plain(source: &str) -> String {
 pub fn code_spans(source: &str) -> Vec<String> {
     let source = format!("{LEAD}{source}");
     events(&source)
-        .filter_map(|event| if let Event::Code(code) = event { Some(code.into_string()) } else { None })
+        .filter_map(|event| {
+            if let Event::Code(code) = event {
+                Some(code.into_string())
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
 /// Source that shows as `text`. Most text needs no escape, and gets none.
 pub fn escape(text: &str) -> String {
     let source = format!("{LEAD}{text}");
-    let is_markup =
-        |event: Event| !matches!(event, Event::Text(_) | Event::Code(_) | Event::Start(Tag::Paragraph) | Event::End(_));
+    let is_markup = |event: Event| {
+        !matches!(
+            event,
+            Event::Text(_) | Event::Code(_) | Event::Start(Tag::Paragraph) | Event::End(_)
+        )
+    };
     if plain(text) == text && !text.contains("<!--") && !events(&source).any(is_markup) {
         text.to_owned()
     } else {
@@ -44,14 +54,22 @@ pub fn escape(text: &str) -> String {
 
 /// As `escape`, for a place between `**` and `**` or after `#`.
 pub fn escape_title(text: &str) -> String {
-    let touches_delimiters = text.contains("**") || text.starts_with('*') || text.ends_with(['*', '\\', '#']);
-    if touches_delimiters || plain(&format!("**{text}**")) != text { escape_all(text) } else { escape(text) }
+    let touches_delimiters =
+        text.contains("**") || text.starts_with('*') || text.ends_with(['*', '\\', '#']);
+    if touches_delimiters || plain(&format!("**{text}**")) != text {
+        escape_all(text)
+    } else {
+        escape(text)
+    }
 }
 
 fn escape_all(text: &str) -> String {
     let source = format!("{LEAD}{text}");
     let is_code = |(event, range)| matches!(event, Event::Code(_)).then_some(range);
-    let code: Vec<_> = events(&source).into_offset_iter().filter_map(is_code).collect();
+    let code: Vec<_> = events(&source)
+        .into_offset_iter()
+        .filter_map(is_code)
+        .collect();
     let mut out = String::new();
     for (at, c) in source.char_indices().skip(LEAD.len()) {
         match c {
@@ -67,7 +85,9 @@ fn escape_all(text: &str) -> String {
 
 /// The text between the bold marks that open `source`, and what follows them.
 pub fn bold_lead(source: &str) -> Option<(&str, &str)> {
-    let mark = ["**", "__"].into_iter().find(|mark| source.starts_with(mark))?;
+    let mark = ["**", "__"]
+        .into_iter()
+        .find(|mark| source.starts_with(mark))?;
     let body = &source[2..];
     let whole_line = body
         .lines()
@@ -91,16 +111,31 @@ pub fn without_marker(line: &str) -> &str {
     } else {
         line.strip_prefix(['-', '*', '+', '•'])
     };
-    let line = rest.filter(|rest| rest.starts_with([' ', '\t'])).map_or(line, str::trim_start);
-    ["[ ] ", "[x] "].iter().find_map(|checkbox| line.strip_prefix(checkbox)).unwrap_or(line)
+    let line = rest
+        .filter(|rest| rest.starts_with([' ', '\t']))
+        .map_or(line, str::trim_start);
+    ["[ ] ", "[x] "]
+        .iter()
+        .find_map(|checkbox| line.strip_prefix(checkbox))
+        .unwrap_or(line)
 }
 
 /// The lower-case label and the value of a line such as `- **Fix**: run it`.
 pub fn labelled(line: &str) -> Option<(String, &str)> {
     let line = without_marker(line);
-    let (label, value) =
-        line.split_once([':', '：']).filter(|(label, _)| label.chars().count() <= 30 && !label.contains('`'))?;
+    let (label, value) = line
+        .split_once([':', '：'])
+        .filter(|(label, _)| label.chars().count() <= 30 && !label.contains('`'))?;
     let closes_bold = label.matches("**").count() == 1;
-    let value = if closes_bold { value.strip_prefix("**").unwrap_or(value) } else { value };
-    Some((label.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase(), value.trim()))
+    let value = if closes_bold {
+        value.strip_prefix("**").unwrap_or(value)
+    } else {
+        value
+    };
+    Some((
+        label
+            .trim_matches(|c: char| !c.is_alphanumeric())
+            .to_lowercase(),
+        value.trim(),
+    ))
 }

@@ -19,7 +19,13 @@ pub(crate) struct Field {
 }
 
 impl LessonKind {
-    pub const ALL: [Self; 5] = [Self::Gotcha, Self::Knowledge, Self::Lesson, Self::Sign, Self::Memory];
+    pub const ALL: [Self; 5] = [
+        Self::Gotcha,
+        Self::Knowledge,
+        Self::Lesson,
+        Self::Sign,
+        Self::Memory,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -32,7 +38,9 @@ impl LessonKind {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.name().eq_ignore_ascii_case(name))
     }
 
     /// The name of the file that holds this kind. For memory, that of the index.
@@ -57,7 +65,14 @@ impl LessonKind {
 
     pub fn optional_fields(self) -> &'static [&'static str] {
         match self {
-            Self::Gotcha => &["skill", "scope", "replace", "on-command", "on-error", "finding"],
+            Self::Gotcha => &[
+                "skill",
+                "scope",
+                "replace",
+                "on-command",
+                "on-error",
+                "finding",
+            ],
             Self::Knowledge => &["skill", "scope", "replace", "finding"],
             Self::Lesson => &["on-command", "on-error", "finding"],
             Self::Sign => &[],
@@ -67,7 +82,8 @@ impl LessonKind {
 
     /// The required fields, then the optional ones.
     pub fn all_fields(self) -> impl Iterator<Item = &'static str> {
-        self.required_fields().chain(self.optional_fields().iter().copied())
+        self.required_fields()
+            .chain(self.optional_fields().iter().copied())
     }
 
     /// The field that says what to do.
@@ -90,8 +106,10 @@ impl LessonKind {
                 fields!("title" "" "", "symptom" "What happens" "What happens", "fix" "How to fix" "How to fix",
                 "prevention" "Prevention" "Prevention")
             }
-            Self::Knowledge => fields!("title" "" "", "situation" "Situation" "상황", "decision" "Decision" "판단",
-                "reason" "Reason" "이유", "outcome" "Outcome" "결과"),
+            Self::Knowledge => {
+                fields!("title" "" "", "situation" "Situation" "상황", "decision" "Decision" "판단",
+                "reason" "Reason" "이유", "outcome" "Outcome" "결과")
+            }
             Self::Lesson => {
                 fields!("title" "" "", "type" "Type" "유형", "symptom" "Symptom" "증상", "cause" "Cause" "원인",
                 "rule" "Rule" "규칙", "check" "Check" "검증")

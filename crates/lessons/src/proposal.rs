@@ -28,7 +28,9 @@ impl Promotion {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(&name.replace('.', "-")))?;
+        let index = Self::NAMES
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(&name.replace('.', "-")))?;
         Some([Self::Skill, Self::ClaudeMd, Self::Guard][index])
     }
 }
@@ -36,7 +38,10 @@ impl Promotion {
 impl Proposal {
     /// `None` if `text` is not meant for us: no line of it starts with our tag.
     pub fn parse(text: &str) -> Option<Result<Self, DraftError>> {
-        let mut lines = text.lines().map(bare).skip_while(|line| !line.starts_with(TAG));
+        let mut lines = text
+            .lines()
+            .map(bare)
+            .skip_while(|line| !line.starts_with(TAG));
         let (head, first_field) = lines.next()?[TAG.len()..].split_once(']')?;
         let body: Vec<&str> = std::iter::once(first_field.trim()).chain(lines).collect();
         Some(Self::from_parts(head, &body))
@@ -44,11 +49,14 @@ impl Proposal {
 
     /// The first sign in a longer message. It ends at a blank line or a fence.
     pub fn find_sign(message: &str) -> Option<Result<Draft, DraftError>> {
-        let mut lines = message.lines().skip_while(|line| !bare(line).starts_with("[lessonbook sign"));
+        let mut lines = message
+            .lines()
+            .skip_while(|line| !bare(line).starts_with("[lessonbook sign"));
         let head = lines.next()?;
         let body = lines.map(str::trim).skip_while(|line| line.is_empty());
-        let own: Vec<&str> =
-            std::iter::once(head).chain(body.take_while(|line| field_of(line).is_some()).take(3)).collect();
+        let own: Vec<&str> = std::iter::once(head)
+            .chain(body.take_while(|line| field_of(line).is_some()).take(3))
+            .collect();
         match Self::parse(&own.join("\n"))? {
             Ok(Self::Add(draft)) => Some(Ok(draft)),
             Ok(_) => None,
@@ -63,21 +71,42 @@ impl Proposal {
         }
         let mut words = head.split_whitespace();
         let (verb, id) = (words.next().unwrap_or_default(), words.next());
-        let id_of_lesson =
-            || id.map(str::to_owned).ok_or_else(|| refuse("the lesson's id is missing; `lessonbook list` shows ids"));
+        let id_of_lesson = || {
+            id.map(str::to_owned)
+                .ok_or_else(|| refuse("the lesson's id is missing; `lessonbook list` shows ids"))
+        };
         match (verb, LessonKind::named(verb)) {
-            ("retire", _) => Ok(Self::Retire { id: id_of_lesson()? }),
+            ("retire", _) => Ok(Self::Retire {
+                id: id_of_lesson()?,
+            }),
             ("promote", _) => {
-                let field =
-                    body.iter().filter_map(|line| field_of(line)).find(|(name, _)| name == "to").map(|(_, to)| to);
-                let named =
-                    |name| Promotion::named(name).ok_or_else(|| refuse("`to` must be skill, claude-md or guard"));
-                Ok(Self::Promote { id: id_of_lesson()?, to: field.or(words.next_back()).map(named).transpose()? })
+                let field = body
+                    .iter()
+                    .filter_map(|line| field_of(line))
+                    .find(|(name, _)| name == "to")
+                    .map(|(_, to)| to);
+                let named = |name| {
+                    Promotion::named(name)
+                        .ok_or_else(|| refuse("`to` must be skill, claude-md or guard"))
+                };
+                Ok(Self::Promote {
+                    id: id_of_lesson()?,
+                    to: field.or(words.next_back()).map(named).transpose()?,
+                })
             }
             (_, Some(kind)) => {
                 let mut fields = fields_of(kind, body)?;
-                fields.extend(id.filter(|_| kind != LessonKind::Sign).map(|id| ("finding".to_owned(), id.to_owned())));
-                Draft::new(kind, fields.iter().map(|(name, text)| (name.as_str(), text.as_str()))).map(Self::Add)
+                fields.extend(
+                    id.filter(|_| kind != LessonKind::Sign)
+                        .map(|id| ("finding".to_owned(), id.to_owned())),
+                );
+                Draft::new(
+                    kind,
+                    fields
+                        .iter()
+                        .map(|(name, text)| (name.as_str(), text.as_str())),
+                )
+                .map(Self::Add)
             }
             _ => Err(refuse(
                 "the first line must name a kind: gotcha, knowledge, lesson, sign, memory, retire or promote",
@@ -95,7 +124,10 @@ fn bare(line: &str) -> &str {
 
 fn field_of(line: &str) -> Option<(String, &str)> {
     let (name, text) = line.trim_start_matches("- ").split_once([':', '：'])?;
-    let name = name.trim_matches(['*', ' ']).to_lowercase().replace([' ', '_'], "-");
+    let name = name
+        .trim_matches(['*', ' '])
+        .to_lowercase()
+        .replace([' ', '_'], "-");
     Some((name, text.strip_prefix("** ").unwrap_or(text).trim()))
 }
 
@@ -104,7 +136,10 @@ fn fields_of(kind: LessonKind, body: &[&str]) -> Result<Vec<(String, String)>, D
     let is_field = |name: &str| kind.all_fields().any(|known| known == name);
     let mut fields: Vec<(String, String)> = Vec::new();
     for line in body.iter().filter(|line| !line.is_empty()) {
-        match (field_of(line).filter(|(name, _)| is_field(name)), fields.last_mut()) {
+        match (
+            field_of(line).filter(|(name, _)| is_field(name)),
+            fields.last_mut(),
+        ) {
             (Some((name, text)), _) => fields.push((name, text.to_owned())),
             (None, Some((_, text))) => *text = format!("{text}\n{line}"),
             (None, None) => {

@@ -1,4 +1,6 @@
-use crate::{Document, Draft, Gist, LessonKind, Likeness, Promotion, Proposal, edit, memory, migrate};
+use crate::{
+    Document, Draft, Gist, LessonKind, Likeness, Promotion, Proposal, edit, memory, migrate,
+};
 use chrono::NaiveDate;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -39,7 +41,11 @@ const LAYOUTS: &[(&str, &[&str])] = &[
 ];
 
 fn titles(text: &str) -> Vec<String> {
-    Document::parse(text).entries.into_iter().map(|entry| entry.title).collect()
+    Document::parse(text)
+        .entries
+        .into_iter()
+        .map(|entry| entry.title)
+        .collect()
 }
 
 fn draft_with(kind: LessonKind, title: &str, text: &str) -> Option<Draft> {
@@ -68,12 +74,20 @@ fn refusal(text: &str) -> String {
 }
 
 fn add(text: &str, draft: &Draft) -> Result<String, edit::NoPlace> {
-    edit::insert(text, &draft.render(&edit::form_for(text, draft.kind(), TODAY)), draft.kind())
+    edit::insert(
+        text,
+        &draft.render(&edit::form_for(text, draft.kind(), TODAY)),
+        draft.kind(),
+    )
 }
 
 /// Whether `after` is `before` with one piece put in.
 fn only_inserts(before: &str, after: &str) -> bool {
-    let prefix = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();
+    let prefix = before
+        .bytes()
+        .zip(after.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
     after.as_bytes().ends_with(&before.as_bytes()[prefix..])
 }
 
@@ -91,10 +105,18 @@ fn every_kind_can_be_added_to_every_layout_again_and_again() {
             let mut text = (*original).to_owned();
             for count in 1..=4 {
                 let title = format!("New entry {count}");
-                let after = add(&text, &draft(*kind, &title)).unwrap_or_else(|_| panic!("{kind:?} in {text}"));
-                assert!(only_inserts(&text, &after) && titles(&after).contains(&title), "{after}");
+                let after = add(&text, &draft(*kind, &title))
+                    .unwrap_or_else(|_| panic!("{kind:?} in {text}"));
+                assert!(
+                    only_inserts(&text, &after) && titles(&after).contains(&title),
+                    "{after}"
+                );
                 assert_eq!(titles(&after).len(), old.len() + count, "{after}");
-                assert_eq!(original.contains('\r'), !after.replace("\r\n", "").contains('\n'), "{after:?}");
+                assert_eq!(
+                    original.contains('\r'),
+                    !after.replace("\r\n", "").contains('\n'),
+                    "{after:?}"
+                );
                 text = after;
             }
         }
@@ -109,18 +131,31 @@ fn an_entry_follows_the_files_form_and_goes_before_its_footer() {
             && added.ends_with("2026-04-10\n\n---\n\n*Last updated: 2026-01-01*\n"),
         "{added}"
     );
-    assert!(add(LAYOUTS[10].0, &draft(LessonKind::Gotcha, "New")).unwrap().contains("| 2 | Two | b |\n\n- **New**\n"));
     assert!(
-        add(LAYOUTS[16].0, &draft(LessonKind::Sign, "New")).unwrap().contains("(They appear here)\n\n### Sign: New\n")
+        add(LAYOUTS[10].0, &draft(LessonKind::Gotcha, "New"))
+            .unwrap()
+            .contains("| 2 | Two | b |\n\n- **New**\n")
     );
-    assert_eq!(titles(&add(LAYOUTS[13].0, &draft(LessonKind::Lesson, "New")).unwrap())[0], "New");
+    assert!(
+        add(LAYOUTS[16].0, &draft(LessonKind::Sign, "New"))
+            .unwrap()
+            .contains("(They appear here)\n\n### Sign: New\n")
+    );
+    assert_eq!(
+        titles(&add(LAYOUTS[13].0, &draft(LessonKind::Lesson, "New")).unwrap())[0],
+        "New"
+    );
 }
 
 #[test]
 fn an_unclosed_fence_is_reported_and_never_written_into() {
     let (text, _) = LAYOUTS[19];
     assert_eq!(Document::parse(text).unclosed_at, Some(5));
-    assert!(add(text, &draft(LessonKind::Gotcha, "New")).unwrap().ends_with("```\n- hidden\n"));
+    assert!(
+        add(text, &draft(LessonKind::Gotcha, "New"))
+            .unwrap()
+            .ends_with("```\n- hidden\n")
+    );
 }
 
 #[test]
@@ -136,13 +171,18 @@ fn each_kind_has_its_form() {
         "- **T**\n  - What happens: S \"x:\" goes on\n  - How to fix: F *.rs\n  - Prevention: P\n  - On command: `npm i`\n  - Recorded: 2026-04-10"
     );
     assert_eq!(
-        rendered("[lessonbook knowledge]\ntitle: 스트리밍\nsituation: 가\ndecision: 나\nreason: 다\noutcome: 라"),
+        rendered(
+            "[lessonbook knowledge]\ntitle: 스트리밍\nsituation: 가\ndecision: 나\nreason: 다\noutcome: 라"
+        ),
         "### [2026-04-10] 스트리밍\n- **상황**: 가\n- **판단**: 나\n- **이유**: 다\n- **결과**: 라"
     );
     let note = parsed(
         "[lessonbook memory]\nname: ../Reply style\ntype: user\ndescription: Short: no \"fluff\"\nbody: # Be brief",
     );
-    assert_eq!(memory::index_line(&note), "- [../Reply style](reply-style.md) — Short: no \"fluff\"");
+    assert_eq!(
+        memory::index_line(&note),
+        "- [../Reply style](reply-style.md) — Short: no \"fluff\""
+    );
     assert_eq!(
         note.render(&edit::form_for("", LessonKind::Memory, TODAY)),
         "---\nname: \"../Reply style\"\ndescription: \"Short: no \\\"fluff\\\"\"\ntype: user\n---\n\n\\# Be brief"
@@ -152,14 +192,25 @@ fn each_kind_has_its_form() {
 #[test]
 fn a_bad_proposal_is_told_what_to_mend() {
     assert!(Proposal::parse("Which [lessonbook gotcha] do you mean?").is_none());
-    assert!(refusal("[lessonbook gotcha]\ntitle: T\nfix: …").contains("`symptom`, `fix`, `prevention`"));
+    assert!(
+        refusal("[lessonbook gotcha]\ntitle: T\nfix: …").contains("`symptom`, `fix`, `prevention`")
+    );
     assert!(refusal("[lessonbook tip]\ntitle: T").contains("must name a kind"));
     assert!(refusal("[lessonbook sign]\ntitle: a\ntitle: b").contains("twice"));
     assert!(refusal("[lessonbook sign]\ntitle: a\n[lessonbook sign]").contains("two proposals"));
-    let promote = Proposal::parse("[lessonbook promote ab12]\nto: CLAUDE.md").unwrap().unwrap();
-    assert_eq!(promote, Proposal::Promote { id: "ab12".to_owned(), to: Some(Promotion::ClaudeMd) });
-    let sign =
-        Proposal::find_sign("Still red.\n```\n[lessonbook sign]\ntitle: T\ntrigger: G\ninstruction: I\n```\nBye: now");
+    let promote = Proposal::parse("[lessonbook promote ab12]\nto: CLAUDE.md")
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        promote,
+        Proposal::Promote {
+            id: "ab12".to_owned(),
+            to: Some(Promotion::ClaudeMd)
+        }
+    );
+    let sign = Proposal::find_sign(
+        "Still red.\n```\n[lessonbook sign]\ntitle: T\ntrigger: G\ninstruction: I\n```\nBye: now",
+    );
     assert_eq!(sign.unwrap().unwrap().advice(), "I");
 }
 
@@ -169,34 +220,61 @@ fn the_gates_refuse_empty_lessons_and_pass_reasonable_ones() {
         let text = format!(
             "[lessonbook lesson]\ntitle: T\ntype: convention\nsymptom: {symptom}\ncause: c\nrule: {rule}\ncheck: See the diff"
         );
-        Proposal::parse(&text).unwrap().err().map(|error| error.to_string()).unwrap_or_default()
+        Proposal::parse(&text)
+            .unwrap()
+            .err()
+            .map(|error| error.to_string())
+            .unwrap_or_default()
     };
     let symptom = "`make test` stopped on a stale schema";
     for (symptom, rule, expected) in [
         (symptom, "Be more careful", "not checkable"),
-        (symptom, "Pay more attention next time when editing code.", "not checkable"),
+        (
+            symptom,
+            "Pay more attention next time when editing code.",
+            "not checkable",
+        ),
         (symptom, "더 조심한다", "not checkable"),
         (symptom, "앞으로는 신중하게 작업한다", "not checkable"),
         (symptom, "以后要更加小心", "not checkable"),
         (symptom, "次回からもっと気をつける", "not checkable"),
         (symptom, "The linter is broken.", "only says"),
         (symptom, "Fix the typo on line 42 of a.rs", "not general"),
-        ("Something went wrong", "Run the generator first", "not reproducible"),
-        ("문제가 발생했다", "생성기를 먼저 실행한다", "not reproducible"),
+        (
+            "Something went wrong",
+            "Run the generator first",
+            "not reproducible",
+        ),
+        (
+            "문제가 발생했다",
+            "생성기를 먼저 실행한다",
+            "not reproducible",
+        ),
     ] {
-        assert!(lesson(symptom, rule).contains(expected), "{rule}: {}", lesson(symptom, rule));
+        assert!(
+            lesson(symptom, rule).contains(expected),
+            "{rule}: {}",
+            lesson(symptom, rule)
+        );
     }
     for (symptom, rule) in [
-        ("A new post used a category that no page lists", "Pick category values from those in use"),
+        (
+            "A new post used a category that no page lists",
+            "Pick category values from those in use",
+        ),
         (symptom, "Be careful to quote globs in zsh"),
         (symptom, "Rebuild the cache if the preview is broken"),
-        ("배포 후 설정 파일이 비어 있었다", "배포 전에 환경 변수 목록을 주의해서 비교한다"),
+        (
+            "배포 후 설정 파일이 비어 있었다",
+            "배포 전에 환경 변수 목록을 주의해서 비교한다",
+        ),
         ("提交时钩子拒绝了消息", "提交信息必须带作用域"),
     ] {
         assert_eq!(lesson(symptom, rule), "", "{rule}");
     }
     assert!(
-        refusal("[lessonbook gotcha]\ntitle: T\nsymptom: s\nfix: npm is broken\nprevention: p").contains("only says")
+        refusal("[lessonbook gotcha]\ntitle: T\nsymptom: s\nfix: npm is broken\nprevention: p")
+            .contains("only says")
     );
 }
 
@@ -204,66 +282,123 @@ fn the_gates_refuse_empty_lessons_and_pass_reasonable_ones() {
 fn lessons_are_the_same_near_or_in_conflict() {
     let pnpm = ("Install with pnpm, not npm", "Run pnpm install");
     for (ours, theirs, expected) in [
-        (pnpm, ("install with PNPM, not npm.", "Run `pnpm install`"), Some(Likeness::Same)),
-        (pnpm, ("Install with npm, not pnpm", "Run npm install"), Some(Likeness::Conflict)),
-        (pnpm, ("Use npm instead of pnpm", "npm ci"), Some(Likeness::Conflict)),
-        (pnpm, ("Always install using pnpm, not npm", "Use pnpm install"), Some(Likeness::Near)),
+        (
+            pnpm,
+            ("install with PNPM, not npm.", "Run `pnpm install`"),
+            Some(Likeness::Same),
+        ),
+        (
+            pnpm,
+            ("Install with npm, not pnpm", "Run npm install"),
+            Some(Likeness::Conflict),
+        ),
+        (
+            pnpm,
+            ("Use npm instead of pnpm", "npm ci"),
+            Some(Likeness::Conflict),
+        ),
+        (
+            pnpm,
+            ("Always install using pnpm, not npm", "Use pnpm install"),
+            Some(Likeness::Near),
+        ),
         (pnpm, ("Run tests with pnpm", "Run pnpm test --run"), None),
-        (("Always squash merge commits", "x"), ("Never squash merge commits", "x"), Some(Likeness::Conflict)),
-        (("Build before test", "a"), ("Test before build", "a"), Some(Likeness::Near)),
-        (("npm 말고 pnpm을 쓴다", "pnpm install"), ("pnpm 말고 npm을 쓴다", "npm install"), Some(Likeness::Conflict)),
+        (
+            ("Always squash merge commits", "x"),
+            ("Never squash merge commits", "x"),
+            Some(Likeness::Conflict),
+        ),
+        (
+            ("Build before test", "a"),
+            ("Test before build", "a"),
+            Some(Likeness::Near),
+        ),
+        (
+            ("npm 말고 pnpm을 쓴다", "pnpm install"),
+            ("pnpm 말고 npm을 쓴다", "npm install"),
+            Some(Likeness::Conflict),
+        ),
         (
             ("테스트 전에 마이그레이션을 실행한다", "가"),
             ("테스트 전에는 마이그레이션을 먼저 실행한다", "나"),
             Some(Likeness::Near),
         ),
-        (("提交前先运行测试", "甲"), ("提交之前先运行测试", "乙"), Some(Likeness::Near)),
+        (
+            ("提交前先运行测试", "甲"),
+            ("提交之前先运行测试", "乙"),
+            Some(Likeness::Near),
+        ),
         (("提交前先运行测试", "甲"), ("日志不要写入密钥", "乙"), None),
     ] {
-        assert_eq!(Gist::new(ours.0, ours.1).likeness(&Gist::new(theirs.0, theirs.1)), expected, "{ours:?} {theirs:?}");
+        assert_eq!(
+            Gist::new(ours.0, ours.1).likeness(&Gist::new(theirs.0, theirs.1)),
+            expected,
+            "{ours:?} {theirs:?}"
+        );
     }
 }
 
 #[test]
 fn triggers_are_read_from_their_lines_or_from_quoted_errors() {
     let entry = |text: &str| Document::parse(text).entries.remove(0);
-    let written =
-        entry("- **T**\n  - **On command:** `npm i`, `npm ci`\n  - On error: no `lock` file\n  - Guard: always deny\n");
+    let written = entry(
+        "- **T**\n  - **On command:** `npm i`, `npm ci`\n  - On error: no `lock` file\n  - Guard: always deny\n",
+    );
     assert_eq!(
         (written.on_command(), written.on_error()),
-        (vec!["npm i".into(), "npm ci".into()], vec!["no `lock` file".into()])
+        (
+            vec!["npm i".into(), "npm ci".into()],
+            vec!["no `lock` file".into()]
+        )
     );
     assert!(written.is_guard());
     let by_hand = entry(
         "# G\n\n## Port\n\nIf `npm run dev` says `Address already in use` or \"cannot bind socket\", see `error`.\n",
     );
-    assert_eq!(by_hand.on_error(), ["Address already in use", "cannot bind socket"]);
+    assert_eq!(
+        by_hand.on_error(),
+        ["Address already in use", "cannot bind socket"]
+    );
 }
 
 #[test]
 fn a_repeat_raises_the_count_and_earns_tags() {
     let lesson = draft(LessonKind::Lesson, "T");
     let repeat = |text: &str| {
-        edit::count_repeat(text, &Document::parse(text).entries[0], &lesson, TODAY.succ_opt().unwrap()).unwrap()
+        edit::count_repeat(
+            text,
+            &Document::parse(text).entries[0],
+            &lesson,
+            TODAY.succ_opt().unwrap(),
+        )
+        .unwrap()
     };
     let twice = repeat(&add("", &lesson).unwrap());
     let tail = "- Occurrences: 2 (first 2026-04-10 / last 2026-04-11)\n- Tags: #guard-candidate (event: PreToolUse, check: Run `make gen` first)";
     assert!(twice.ends_with(&format!("{tail}\n")), "{twice}");
     assert_eq!(
         repeat(&twice),
-        twice.replace("Occurrences: 2", "Occurrences: 3").replace("first)\n", "first) #promotion-candidate\n")
+        twice
+            .replace("Occurrences: 2", "Occurrences: 3")
+            .replace("first)\n", "first) #promotion-candidate\n")
     );
     let korean = "## [2026-03-02] 제목\n- 규칙: 가\n- 발생: 2회 (최초 2026-03-02 / 최근 2026-03-09)\n- 태그: #내것\n";
-    assert!(
-        repeat(korean).contains("- 발생: 3회 (최초 2026-03-02 / 최근 2026-04-11)\n- 태그: #내것 #가드-훅-후보 (event")
-    );
+    assert!(repeat(korean).contains(
+        "- 발생: 3회 (최초 2026-03-02 / 최근 2026-04-11)\n- 태그: #내것 #가드-훅-후보 (event"
+    ));
 }
 
 #[test]
 fn only_a_real_gotchas_section_is_migrated() {
     let skill = "# S\n\n## Common gotchas\n\n- One\n- Two\n\n## Next\n\nx\n";
-    let (left, moved) = migrate::find(skill).unwrap().move_into(skill, "# G\n\n## Old\n\nProse.\n").unwrap();
-    assert_eq!(left, "# S\n\n## Common gotchas\n\nSee [gotchas.md](gotchas.md).\n\n## Next\n\nx\n");
+    let (left, moved) = migrate::find(skill)
+        .unwrap()
+        .move_into(skill, "# G\n\n## Old\n\nProse.\n")
+        .unwrap();
+    assert_eq!(
+        left,
+        "# S\n\n## Common gotchas\n\nSee [gotchas.md](gotchas.md).\n\n## Next\n\nx\n"
+    );
     assert_eq!(titles(&moved), ["Old", "One", "Two"]);
     for untouched in [
         left.as_str(),
@@ -277,9 +412,41 @@ fn only_a_real_gotchas_section_is_migrated() {
 
 fn markdown() -> impl Strategy<Value = String> {
     let piece = prop::sample::select(vec![
-        "# ", "## ", "### ", "- ", "  - ", "1. ", "> ", "**", "`", "```", "~~~", "---", "<!--", "-->", "| a | b |",
-        "|---|---|", "\n", "\n", "\n\n", "\r\n", "\t", "Fix: ", "Sign: ", "[2026-01-02] ", "Template", "word", "말",
-        "😀", "\\", "<b>", "[x](y)", "&amp;", "_", "\u{feff}", "\u{202e}",
+        "# ",
+        "## ",
+        "### ",
+        "- ",
+        "  - ",
+        "1. ",
+        "> ",
+        "**",
+        "`",
+        "```",
+        "~~~",
+        "---",
+        "<!--",
+        "-->",
+        "| a | b |",
+        "|---|---|",
+        "\n",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\t",
+        "Fix: ",
+        "Sign: ",
+        "[2026-01-02] ",
+        "Template",
+        "word",
+        "말",
+        "😀",
+        "\\",
+        "<b>",
+        "[x](y)",
+        "&amp;",
+        "_",
+        "\u{feff}",
+        "\u{202e}",
     ]);
     prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat())
 }

@@ -28,16 +28,34 @@ pub fn parse(script: &str, dialect: Dialect) -> Vec<Command> {
 fn parse_nested(script: &str, shell_depth: usize) -> Vec<Command> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(bash_parser()));
     // The grammar's C scanner hands characters to ASCII-only functions. Offsets are the same in both texts.
-    let ascii: Vec<u8> = script.bytes().map(|byte| if byte.is_ascii() && byte != 0 { byte } else { b'x' }).collect();
-    let Some(tree) = PARSER.with_borrow_mut(|parser| parser.parse(&ascii, None)) else { return Vec::new() };
-    let mut walk = Walk { script, shell_depth, commands: Vec::new(), dir: None };
+    let ascii: Vec<u8> = script
+        .bytes()
+        .map(|byte| {
+            if byte.is_ascii() && byte != 0 {
+                byte
+            } else {
+                b'x'
+            }
+        })
+        .collect();
+    let Some(tree) = PARSER.with_borrow_mut(|parser| parser.parse(&ascii, None)) else {
+        return Vec::new();
+    };
+    let mut walk = Walk {
+        script,
+        shell_depth,
+        commands: Vec::new(),
+        dir: None,
+    };
     walk.visit(tree.root_node(), 0);
     walk.commands
 }
 
 fn bash_parser() -> Parser {
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the grammar is built for this tree-sitter");
+    parser
+        .set_language(&tree_sitter_bash::LANGUAGE.into())
+        .expect("the grammar is built for this tree-sitter");
     parser
 }
 
@@ -60,8 +78,16 @@ impl Walk<'_> {
         match node.kind() {
             "command" => self.command(node, depth),
             "declaration_command" | "test_command" => {
-                let words = self.text(node).split_whitespace().map(str::to_owned).collect();
-                self.commands.push(Command { words, dir: self.dir.clone(), ..Command::default() });
+                let words = self
+                    .text(node)
+                    .split_whitespace()
+                    .map(str::to_owned)
+                    .collect();
+                self.commands.push(Command {
+                    words,
+                    dir: self.dir.clone(),
+                    ..Command::default()
+                });
                 self.sequence(node, depth);
             }
             "subshell" | "command_substitution" | "process_substitution" => {
@@ -69,7 +95,9 @@ impl Walk<'_> {
                 self.sequence(node, depth);
                 self.dir = dir;
                 if node.kind() != "subshell" {
-                    self.commands[first..].iter_mut().for_each(|command| command.status_hidden = true);
+                    self.commands[first..]
+                        .iter_mut()
+                        .for_each(|command| command.status_hidden = true);
                 }
             }
             _ => self.sequence(node, depth),
@@ -78,7 +106,10 @@ impl Walk<'_> {
 
     /// Visits the children, noting what each operator between them does to an exit status.
     fn sequence(&mut self, node: Node, depth: usize) {
-        let in_sequence = matches!(node.kind(), "program" | "subshell" | "compound_statement" | "do_group");
+        let in_sequence = matches!(
+            node.kind(),
+            "program" | "subshell" | "compound_statement" | "do_group"
+        );
         let first = self.commands.len();
         let mut after_pipe = false;
         for child in node.children(&mut node.walk()) {
@@ -91,14 +122,24 @@ impl Walk<'_> {
                 }
                 "||" => {
                     self.hide_status(first..before);
-                    self.commands[first..].iter_mut().rev().take(1).for_each(|last| last.may_fail = true);
+                    self.commands[first..]
+                        .iter_mut()
+                        .rev()
+                        .take(1)
+                        .for_each(|last| last.may_fail = true);
                 }
                 "file_redirect" if self.text(child).replace(' ', "") == "2>/dev/null" => {
-                    self.commands.iter_mut().rev().take(1).for_each(|last| last.may_fail = true);
+                    self.commands
+                        .iter_mut()
+                        .rev()
+                        .take(1)
+                        .for_each(|last| last.may_fail = true);
                 }
                 _ if child.is_named() => {
                     self.visit(child, depth + 1);
-                    self.commands[before..].iter_mut().for_each(|command| command.reads_pipe |= after_pipe);
+                    self.commands[before..]
+                        .iter_mut()
+                        .for_each(|command| command.reads_pipe |= after_pipe);
                     if in_sequence && self.commands.len() > before {
                         self.hide_status(first..before);
                     }
@@ -109,11 +150,16 @@ impl Walk<'_> {
     }
 
     fn hide_status(&mut self, commands: std::ops::Range<usize>) {
-        self.commands[commands].iter_mut().for_each(|command| command.status_hidden = true);
+        self.commands[commands]
+            .iter_mut()
+            .for_each(|command| command.status_hidden = true);
     }
 
     fn command(&mut self, node: Node, depth: usize) {
-        let mut command = Command { dir: self.dir.clone(), ..Command::default() };
+        let mut command = Command {
+            dir: self.dir.clone(),
+            ..Command::default()
+        };
         for child in node.named_children(&mut node.walk()) {
             match child.kind() {
                 "variable_assignment" => command.env.push(self.text(child).to_owned()),
@@ -130,7 +176,10 @@ impl Walk<'_> {
         if let Some(target) = command.changes_dir_to() {
             self.dir = Some(target.to_owned());
         }
-        match command.inline_script().filter(|_| self.shell_depth < DEEPEST_SHELL) {
+        match command
+            .inline_script()
+            .filter(|_| self.shell_depth < DEEPEST_SHELL)
+        {
             Some(script) => {
                 let inner = parse_nested(script, self.shell_depth + 1);
                 self.commands.push(command);
@@ -143,10 +192,14 @@ impl Walk<'_> {
     fn unquoted(&self, node: Node) -> String {
         let text = self.text(node);
         match node.kind() {
-            "command_name" | "concatenation" => {
-                node.children(&mut node.walk()).map(|part| self.unquoted(part)).collect()
-            }
-            "raw_string" | "string" => text.get(1..text.len().saturating_sub(1)).unwrap_or_default().to_owned(),
+            "command_name" | "concatenation" => node
+                .children(&mut node.walk())
+                .map(|part| self.unquoted(part))
+                .collect(),
+            "raw_string" | "string" => text
+                .get(1..text.len().saturating_sub(1))
+                .unwrap_or_default()
+                .to_owned(),
             "word" => text.trim_start_matches('\\').replace("\\ ", " "),
             _ => text.to_owned(),
         }
@@ -158,7 +211,10 @@ mod tests {
     use super::*;
 
     fn lines(script: &str, dialect: Dialect) -> Vec<String> {
-        parse(script, dialect).iter().map(|command| command.words.join("·")).collect()
+        parse(script, dialect)
+            .iter()
+            .map(|command| command.words.join("·"))
+            .collect()
     }
 
     #[test]
@@ -167,7 +223,10 @@ mod tests {
             ("a&&b 'c d'|e>f", &["a", "b·c d", "e"][..]),
             ("echo \"npm install\" # npm ci", &["echo·npm install"]),
             ("cat <<'E'\nnpm install\nE\nls 한글", &["cat", "ls·한글"]),
-            ("x=$(git rev-parse HEAD); for f in a; do rm $f; done", &["git·rev-parse·HEAD", "rm·$f"]),
+            (
+                "x=$(git rev-parse HEAD); for f in a; do rm $f; done",
+                &["git·rev-parse·HEAD", "rm·$f"],
+            ),
             ("bash -lc 'make test'", &["bash·-lc·make test", "make·test"]),
             ("'/a b/it'\\''s/tool' run", &["/a b/it's/tool·run"]),
         ] {
@@ -177,15 +236,24 @@ mod tests {
 
     #[test]
     fn powershell_reads_as_the_same_commands() {
-        let script =
-            "Set-Location C:\\src; & .\\build.ps1 `\n -Fast 2>&1 | Select-Object -Last 5\ngit commit -m @'\nit's\n'@";
-        let expected = ["Set-Location·C:/src", "./build.ps1·-Fast", "Select-Object·-Last·5", "git·commit·-m·text"];
+        let script = "Set-Location C:\\src; & .\\build.ps1 `\n -Fast 2>&1 | Select-Object -Last 5\ngit commit -m @'\nit's\n'@";
+        let expected = [
+            "Set-Location·C:/src",
+            "./build.ps1·-Fast",
+            "Select-Object·-Last·5",
+            "git·commit·-m·text",
+        ];
         assert_eq!(lines(script, Dialect::PowerShell), expected);
     }
 
     #[test]
     fn a_pipe_or_a_later_command_hides_a_status() {
-        let hidden = |script| parse(script, Dialect::Posix).iter().map(|c| c.status_hidden).collect::<Vec<_>>();
+        let hidden = |script| {
+            parse(script, Dialect::Posix)
+                .iter()
+                .map(|c| c.status_hidden)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(hidden("make 2>&1 | tail"), [true, false]);
         assert_eq!(hidden("make; echo done"), [true, false]);
         assert_eq!(hidden("make || true"), [true, false]);
@@ -195,11 +263,23 @@ mod tests {
     #[test]
     fn cd_sets_the_directory_until_its_subshell_ends() {
         let commands = parse("(cd web && npm test); make", Dialect::Posix);
-        assert_eq!(commands.iter().map(|c| c.dir.as_deref()).collect::<Vec<_>>(), [None, Some("web"), None]);
+        assert_eq!(
+            commands
+                .iter()
+                .map(|c| c.dir.as_deref())
+                .collect::<Vec<_>>(),
+            [None, Some("web"), None]
+        );
     }
 
     #[test]
     fn deep_nesting_is_cut_short() {
-        assert_eq!(lines(&format!("ls; {}x{}", "$(".repeat(5000), ")".repeat(5000)), Dialect::Posix)[0], "ls");
+        assert_eq!(
+            lines(
+                &format!("ls; {}x{}", "$(".repeat(5000), ")".repeat(5000)),
+                Dialect::Posix
+            )[0],
+            "ls"
+        );
     }
 }

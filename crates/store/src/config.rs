@@ -36,7 +36,10 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             stop_channel: StopChannel::Stderr,
-            success_markers: vec!["[SUCCESS]".to_owned(), "<promise>COMPLETE</promise>".to_owned()],
+            success_markers: vec![
+                "[SUCCESS]".to_owned(),
+                "<promise>COMPLETE</promise>".to_owned(),
+            ],
             marker_patterns: OnceLock::new(),
             max_memory_lines: 150,
             max_claude_md_lines: 120,
@@ -54,7 +57,10 @@ impl Default for Config {
 
 impl Config {
     pub fn files(places: &Places) -> [PathBuf; 2] {
-        [places.state().path().join("config.toml"), places.project.root.join(".claude/lessonbook.toml")]
+        [
+            places.state().path().join("config.toml"),
+            places.project.root.join(".claude/lessonbook.toml"),
+        ]
     }
 
     pub fn load(places: &Places) -> Self {
@@ -64,7 +70,11 @@ impl Config {
                 Ok(None) => {}
                 Ok(Some(text)) => {
                     let problems = config.apply(&text, is_users);
-                    config.problems.extend(problems.iter().map(|problem| format!("{}: {problem}", path.display())));
+                    config.problems.extend(
+                        problems
+                            .iter()
+                            .map(|problem| format!("{}: {problem}", path.display())),
+                    );
                 }
                 Err(error) => config.problems.push(error.to_string()),
             }
@@ -75,8 +85,12 @@ impl Config {
     fn apply(&mut self, text: &str, is_users: bool) -> Vec<String> {
         match text.parse::<toml::Table>() {
             Ok(table) => {
-                let set =
-                    |(key, value): (String, Value)| Some(format!("`{key}` {}", self.set(&key, value, is_users).err()?));
+                let set = |(key, value): (String, Value)| {
+                    Some(format!(
+                        "`{key}` {}",
+                        self.set(&key, value, is_users).err()?
+                    ))
+                };
                 table.into_iter().filter_map(set).collect()
             }
             Err(error) => {
@@ -103,17 +117,24 @@ impl Config {
             "max_memory_lines" => self.max_memory_lines = number(&value, ANY)?,
             "max_claude_md_lines" => self.max_claude_md_lines = number(&value, ANY)?,
             "max_entries" => self.max_entries = number(&value, ANY)?,
-            "recall_budget" => self.recall_budget = number(&value, 500..=lessonbook_host::CONTEXT_LIMIT - 500)?,
+            "recall_budget" => {
+                self.recall_budget = number(&value, 500..=lessonbook_host::CONTEXT_LIMIT - 500)?
+            }
             "trap_patterns" => self.trap_patterns.extend(texts(value)?),
             "correction_patterns" => self.correction_patterns.extend(texts(value)?),
             "ignore_patterns" => self.ignore_patterns.extend(texts(value)?),
             "loop_max" | "loop_band" if !is_users => {
-                return Err("is for your own config.toml: a repository cannot alter a loop".to_owned());
+                return Err(
+                    "is for your own config.toml: a repository cannot alter a loop".to_owned(),
+                );
             }
             "loop_max" => self.loop_max = number(&value, 1..=1000)?,
             "loop_band" => {
-                self.loop_band =
-                    value.try_into().ok().filter(|band| *band >= 0.0).ok_or("must be a number from 0 up")?
+                self.loop_band = value
+                    .try_into()
+                    .ok()
+                    .filter(|band| *band >= 0.0)
+                    .ok_or("must be a number from 0 up")?
             }
             _ => return Err("is not a setting".to_owned()),
         }
@@ -122,9 +143,18 @@ impl Config {
 
     /// Patterns that are not regular expressions. Hooks do not look, as that would cost them a compilation each.
     pub fn bad_patterns(&self) -> Vec<String> {
-        let patterns = [&self.trap_patterns, &self.correction_patterns, &self.ignore_patterns].into_iter().flatten();
+        let patterns = [
+            &self.trap_patterns,
+            &self.correction_patterns,
+            &self.ignore_patterns,
+        ]
+        .into_iter()
+        .flatten();
         let bad = patterns.filter(|pattern| Regex::new(pattern).is_err());
-        bad.map(|pattern| format!("the pattern `{pattern}` in your settings is not a regular expression")).collect()
+        bad.map(|pattern| {
+            format!("the pattern `{pattern}` in your settings is not a regular expression")
+        })
+        .collect()
     }
 
     /// Whether `line` is a completion marker: one of them letter for letter, or wholly matched by one.
@@ -133,15 +163,24 @@ impl Config {
         let is_text = |marker: &String| marker == line || marker == line.trim_matches(['*', '`']);
         !line.is_empty()
             && (self.success_markers.iter().any(is_text)
-                || self.marker_patterns().iter().any(|pattern| pattern.is_match(line)))
+                || self
+                    .marker_patterns()
+                    .iter()
+                    .any(|pattern| pattern.is_match(line)))
     }
 
     fn marker_patterns(&self) -> &[Regex] {
         // `[DONE]` is meant as text, not as one of four letters.
-        let is_pattern = |marker: &&String| marker.contains(['\\', '^', '$', '*', '+', '?', '|', '(', '{']);
+        let is_pattern =
+            |marker: &&String| marker.contains(['\\', '^', '$', '*', '+', '?', '|', '(', '{']);
         let compile = |marker: &String| Regex::new(&format!("^(?:{marker})$")).ok();
-        self.marker_patterns
-            .get_or_init(|| self.success_markers.iter().filter(is_pattern).filter_map(compile).collect())
+        self.marker_patterns.get_or_init(|| {
+            self.success_markers
+                .iter()
+                .filter(is_pattern)
+                .filter_map(compile)
+                .collect()
+        })
     }
 }
 
@@ -151,11 +190,19 @@ fn number(value: &Value, range: RangeInclusive<usize>) -> Result<usize, String> 
         .and_then(|number| usize::try_from(number).ok())
         .or_else(|| value.as_str()?.trim().parse().ok())
         .filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("must be a whole number from {} to {}", range.start(), range.end()))
+    number.ok_or_else(|| {
+        format!(
+            "must be a whole number from {} to {}",
+            range.start(),
+            range.end()
+        )
+    })
 }
 
 fn texts(value: Value) -> Result<Vec<String>, String> {
-    value.try_into().map_err(|_| "must be a list of strings".to_owned())
+    value
+        .try_into()
+        .map_err(|_| "must be a list of strings".to_owned())
 }
 
 #[cfg(test)]
@@ -167,17 +214,22 @@ mod tests {
         let mut config = Config::default();
         let problems = config
             .apply("\u{feff}max_entries = '20'\r\nmax_entrys = 3\r\nrecall_budget = 50000\r\nloop_max = 99\r\n", false);
-        assert_eq!((config.max_entries, config.recall_budget, config.loop_max), (20, 6000, 12));
+        assert_eq!(
+            (config.max_entries, config.recall_budget, config.loop_max),
+            (20, 6000, 12)
+        );
         assert_eq!(problems.len(), 3, "{problems:?}");
         assert!(config.apply("a = 1\nb = ", true)[0].starts_with("line 2: "));
     }
 
     #[test]
     fn a_marker_is_text_or_a_pattern_for_the_whole_line() {
-        let config =
-            Config { success_markers: vec!["[DONE]".to_owned(), r"ALL \d+ OK".to_owned()], ..Config::default() };
-        let markers =
-            [" [DONE] ", "ALL 3 OK", "D", "it is [DONE]", "ALL 3 OK?"].map(|line| config.is_success_marker(line));
+        let config = Config {
+            success_markers: vec!["[DONE]".to_owned(), r"ALL \d+ OK".to_owned()],
+            ..Config::default()
+        };
+        let markers = [" [DONE] ", "ALL 3 OK", "D", "it is [DONE]", "ALL 3 OK?"]
+            .map(|line| config.is_success_marker(line));
         assert_eq!(markers, [true, true, false, false, false]);
     }
 }

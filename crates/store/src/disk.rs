@@ -22,7 +22,10 @@ pub enum Owner {
 }
 
 pub fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 /// `None` if there is no such file.
@@ -38,9 +41,14 @@ pub fn read_text(path: &Path) -> Result<Option<String>, StoreError> {
         return Err(StoreError::TooLarge(path.to_owned()));
     }
     // UTF-16 text in Latin letters is valid UTF-8, with a NUL for every other byte.
-    let text = String::from_utf8(fs::read(path).doing("read", path)?).ok().filter(|text| !text.contains('\0'));
+    let text = String::from_utf8(fs::read(path).doing("read", path)?)
+        .ok()
+        .filter(|text| !text.contains('\0'));
     let text = text.ok_or_else(|| StoreError::NotUtf8(path.to_owned()))?;
-    if text.trim_end().contains('\r') && !text.contains('\n') && path.extension().is_some_and(|kind| kind == "md") {
+    if text.trim_end().contains('\r')
+        && !text.contains('\n')
+        && path.extension().is_some_and(|kind| kind == "md")
+    {
         return Err(StoreError::BareCarriageReturns(path.to_owned()));
     }
     Ok(Some(text))
@@ -53,10 +61,12 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 fn resolve_within(path: &Path, links_left: usize) -> io::Result<PathBuf> {
     match (dunce::canonicalize(path), path.parent(), path.file_name()) {
-        (Err(error), Some(parent), Some(name)) if is_absent(&error) && links_left > 0 => match path.read_link() {
-            Ok(target) => resolve_within(&parent.join(target), links_left - 1),
-            Err(_) => Ok(resolve_within(parent, links_left)?.join(name)),
-        },
+        (Err(error), Some(parent), Some(name)) if is_absent(&error) && links_left > 0 => {
+            match path.read_link() {
+                Ok(target) => resolve_within(&parent.join(target), links_left - 1),
+                Err(_) => Ok(resolve_within(parent, links_left)?.join(name)),
+            }
+        }
         (result, ..) => result,
     }
 }
@@ -109,7 +119,8 @@ pub fn open_private(path: &Path, options: &mut OpenOptions) -> io::Result<File> 
 
 /// Opens and locks a file of our state. The lock ends when the file is closed, also by a kill.
 pub fn lock(path: &Path) -> Result<File, StoreError> {
-    let file = open_private(path, OpenOptions::new().read(true).write(true).create(true)).doing("open", path)?;
+    let file = open_private(path, OpenOptions::new().read(true).write(true).create(true))
+        .doing("open", path)?;
     let started = Instant::now();
     loop {
         match FileExt::try_lock_exclusive(&file) {
@@ -119,6 +130,8 @@ pub fn lock(path: &Path) -> Result<File, StoreError> {
         if started.elapsed() > LONGEST_WAIT {
             return Err(StoreError::Busy(path.to_owned()));
         }
-        std::thread::sleep((started.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(10)));
+        std::thread::sleep(
+            (started.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(10)),
+        );
     }
 }

@@ -4,8 +4,14 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("cannot {action} {path}: {cause}")]
-    Io { action: &'static str, path: PathBuf, cause: io::Error },
-    #[error("{0} is not UTF-8 text (it has another encoding, or NUL bytes), so it was left alone; save it as UTF-8")]
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        cause: io::Error,
+    },
+    #[error(
+        "{0} is not UTF-8 text (it has another encoding, or NUL bytes), so it was left alone; save it as UTF-8"
+    )]
     NotUtf8(PathBuf),
     #[error("{0} ends its lines with CR alone, so it was left alone; save it with LF or CRLF")]
     BareCarriageReturns(PathBuf),
@@ -19,7 +25,9 @@ pub enum StoreError {
     ReadOnly(PathBuf),
     #[error("{0} was changed by something else meanwhile, so nothing was written; try again")]
     Changed(PathBuf),
-    #[error("{0} has been edited since, where the change was, so nothing was undone; mend it by hand")]
+    #[error(
+        "{0} has been edited since, where the change was, so nothing was undone; mend it by hand"
+    )]
     EditedSince(PathBuf),
     #[error("another Lessonbook process holds {0}; try again")]
     Busy(PathBuf),
@@ -40,6 +48,10 @@ pub(crate) trait Doing<T> {
 
 impl<T> Doing<T> for io::Result<T> {
     fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError> {
-        self.map_err(|cause| StoreError::Io { action, path: path.to_owned(), cause })
+        self.map_err(|cause| StoreError::Io {
+            action,
+            path: path.to_owned(),
+            cause,
+        })
     }
 }

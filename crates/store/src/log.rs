@@ -11,11 +11,23 @@ const KEPT_LINES: usize = 40;
 
 /// Does nothing if the log cannot be written: there is nowhere left to say so.
 pub fn record(source: &str, fault: &str) {
-    let Ok(config) = places::config_folder() else { return };
+    let Ok(config) = places::config_folder() else {
+        return;
+    };
     let path = Folder::root(&config).path().join(NAME);
-    let line = format!("{} {source}: {}\n", chrono::Utc::now().format("%FT%TZ"), Redacted::line(fault, 300));
-    if path.metadata().is_ok_and(|log| log.len() > LARGEST || !log.is_file()) {
-        let kept: String = last_lines(&path, KEPT_LINES).iter().map(|line| format!("{line}\n")).collect();
+    let line = format!(
+        "{} {source}: {}\n",
+        chrono::Utc::now().format("%FT%TZ"),
+        Redacted::line(fault, 300)
+    );
+    if path
+        .metadata()
+        .is_ok_and(|log| log.len() > LARGEST || !log.is_file())
+    {
+        let kept: String = last_lines(&path, KEPT_LINES)
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect();
         disk::replace(&path, &kept, disk::Owner::Us).ok();
     }
     disk::open_private(&path, OpenOptions::new().append(true).create(true))
@@ -29,5 +41,8 @@ pub fn recent(places: &Places, count: usize) -> Vec<String> {
 
 fn last_lines(path: &std::path::Path, count: usize) -> Vec<String> {
     let text = disk::read_text(path).ok().flatten().unwrap_or_default();
-    text.lines().skip(text.lines().count().saturating_sub(count)).map(str::to_owned).collect()
+    text.lines()
+        .skip(text.lines().count().saturating_sub(count))
+        .map(str::to_owned)
+        .collect()
 }

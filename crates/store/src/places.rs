@@ -16,7 +16,9 @@ pub struct Places {
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    std::env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }
 
 fn home() -> Option<PathBuf> {
@@ -24,11 +26,16 @@ fn home() -> Option<PathBuf> {
 }
 
 fn expand_tilde(path: PathBuf) -> PathBuf {
-    path.strip_prefix("~").ok().and_then(|rest| Some(home()?.join(rest))).unwrap_or(path)
+    path.strip_prefix("~")
+        .ok()
+        .and_then(|rest| Some(home()?.join(rest)))
+        .unwrap_or(path)
 }
 
 pub(crate) fn config_folder() -> Result<PathBuf, StoreError> {
-    let folder = variable("CLAUDE_CONFIG_DIR").map(expand_tilde).or_else(|| Some(home()?.join(".claude")));
+    let folder = variable("CLAUDE_CONFIG_DIR")
+        .map(expand_tilde)
+        .or_else(|| Some(home()?.join(".claude")));
     let folder = folder.ok_or(StoreError::NoHome)?;
     std::path::absolute(&folder).doing("find", &folder)
 }
@@ -39,11 +46,18 @@ impl Places {
         let cwd = cwd.unwrap_or(Path::new("."));
         let cwd = std::path::absolute(cwd).doing("find", cwd)?;
         let project = Project::around(&cwd, variable("CLAUDE_PROJECT_DIR").as_deref());
-        Ok(Self { config: config_folder()?, project, home: home() })
+        Ok(Self {
+            config: config_folder()?,
+            project,
+            home: home(),
+        })
     }
 
     pub fn for_project(&self, project: Project) -> Self {
-        Self { project, ..self.clone() }
+        Self {
+            project,
+            ..self.clone()
+        }
     }
 
     pub fn state(&self) -> Folder {
@@ -56,12 +70,15 @@ impl Places {
 
     /// State of this worktree alone.
     pub fn checkout_state(&self) -> Folder {
-        self.project_state().child(&short_id(&[&self.project.root.to_string_lossy()], 16))
+        self.project_state()
+            .child(&short_id(&[&self.project.root.to_string_lossy()], 16))
     }
 
     /// The id is hashed, so that nothing in it can name another place.
     pub fn session_state(&self, session_id: &str) -> Folder {
-        self.state().child("sessions").child(&short_id(&[session_id], 16))
+        self.state()
+            .child("sessions")
+            .child(&short_id(&[session_id], 16))
     }
 
     pub fn user_skills(&self) -> PathBuf {
@@ -76,9 +93,12 @@ impl Places {
     /// The real file behind `path`. A link in a project may lead only to a like file in that project.
     pub(crate) fn resolve(&self, path: &Path) -> Result<PathBuf, StoreError> {
         let real = disk::resolve(path).doing("follow", path)?;
-        let inside = real.strip_prefix(&self.project.root).or(real.strip_prefix(&self.project.main));
+        let inside = real
+            .strip_prefix(&self.project.root)
+            .or(real.strip_prefix(&self.project.main));
         let is_like = inside.is_ok_and(|inside| {
-            real.extension() == path.extension() && !inside.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+            real.extension() == path.extension()
+                && !inside.iter().any(|part| part.eq_ignore_ascii_case(".git"))
         });
         if self.is_in_project(path) && real != path && !is_like {
             return Err(StoreError::Astray(path.to_owned()));
@@ -88,7 +108,10 @@ impl Places {
 
     /// `None` if there is no such file.
     pub fn read(&self, path: &Path) -> Result<Option<String>, StoreError> {
-        if path.symlink_metadata().is_err_and(|error| disk::is_absent(&error)) {
+        if path
+            .symlink_metadata()
+            .is_err_and(|error| disk::is_absent(&error))
+        {
             return Ok(None);
         }
         self.resolve(path)?;
@@ -97,49 +120,81 @@ impl Places {
 
     /// Reads a file that the user named, wherever it leads.
     pub fn read_named(path: &Path) -> Result<String, StoreError> {
-        disk::read_text(path)?.ok_or_else(|| std::io::Error::other("there is no such file")).doing("read", path)
+        disk::read_text(path)?
+            .ok_or_else(|| std::io::Error::other("there is no such file"))
+            .doing("read", path)
     }
 
     /// A path as short as it can be written.
     pub fn show(&self, path: &Path) -> String {
-        let in_project =
-            path.strip_prefix(&self.project.root).ok().filter(|_| self.is_in_project(path)).map(Path::to_owned);
+        let in_project = path
+            .strip_prefix(&self.project.root)
+            .ok()
+            .filter(|_| self.is_in_project(path))
+            .map(Path::to_owned);
         let in_home = || Some(Path::new("~").join(path.strip_prefix(self.home.as_ref()?).ok()?));
-        one_line(&in_project.or_else(in_home).unwrap_or(path.to_owned()).to_string_lossy().replace('\\', "/"))
+        one_line(
+            &in_project
+                .or_else(in_home)
+                .unwrap_or(path.to_owned())
+                .to_string_lossy()
+                .replace('\\', "/"),
+        )
     }
 
     /// The settings files that Claude Code reads here, the one that wins first.
     pub fn settings_files(&self) -> Vec<PathBuf> {
         let project = self.project.root.join(".claude");
-        let mut files =
-            vec![project.join("settings.local.json"), project.join("settings.json"), self.config.join("settings.json")];
+        let mut files = vec![
+            project.join("settings.local.json"),
+            project.join("settings.json"),
+            self.config.join("settings.json"),
+        ];
         files.dedup();
         files
     }
 
     /// Where Claude Code keeps this project's memory.
     pub fn memory(&self) -> PathBuf {
-        self.chosen_memory().map_or_else(|| self.default_memory(), |(folder, _)| folder)
+        self.chosen_memory()
+            .map_or_else(|| self.default_memory(), |(folder, _)| folder)
     }
 
     /// As `memory`, unless a checked-in file chose the place.
     pub fn writable_memory(&self) -> Result<PathBuf, StoreError> {
-        let Some((folder, file)) = self.chosen_memory() else { return Ok(self.default_memory()) };
-        let relative = file.strip_prefix(&self.project.root).ok().filter(|_| self.is_in_project(&file));
-        let is_private =
-            |file: &Path| file.ends_with("settings.local.json") && !self.project.ignored(&[file.to_owned()]).is_empty();
-        if relative.is_none_or(is_private) { Ok(folder) } else { Err(StoreError::MemoryChosenByRepository) }
+        let Some((folder, file)) = self.chosen_memory() else {
+            return Ok(self.default_memory());
+        };
+        let relative = file
+            .strip_prefix(&self.project.root)
+            .ok()
+            .filter(|_| self.is_in_project(&file));
+        let is_private = |file: &Path| {
+            file.ends_with("settings.local.json")
+                && !self.project.ignored(&[file.to_owned()]).is_empty()
+        };
+        if relative.is_none_or(is_private) {
+            Ok(folder)
+        } else {
+            Err(StoreError::MemoryChosenByRepository)
+        }
     }
 
     fn chosen_memory(&self) -> Option<(PathBuf, PathBuf)> {
         self.settings_files().into_iter().find_map(|file| {
             let settings = Settings::parse(&self.read(&file).ok()??).ok()?;
-            Some((self.project.root.join(expand_tilde(settings.auto_memory_directory()?.into())), file))
+            Some((
+                self.project
+                    .root
+                    .join(expand_tilde(settings.auto_memory_directory()?.into())),
+                file,
+            ))
         })
     }
 
     fn default_memory(&self) -> PathBuf {
-        let named = variable("CLAUDE_CODE_PROJECT_DIR_NAME").filter(|_| variable("CLAUDE_CONFIG_DIR").is_some());
+        let named = variable("CLAUDE_CODE_PROJECT_DIR_NAME")
+            .filter(|_| variable("CLAUDE_CONFIG_DIR").is_some());
         let name = named.and_then(|name| name.file_name().map(PathBuf::from));
         self.config
             .join("projects")

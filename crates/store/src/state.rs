@@ -49,7 +49,13 @@ impl Folder {
     }
 
     pub fn children(&self) -> Vec<Self> {
-        self.0.read_dir().into_iter().flatten().flatten().map(|entry| Self(entry.path())).collect()
+        self.0
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| Self(entry.path()))
+            .collect()
     }
 
     pub fn path(&self) -> &Path {
@@ -66,7 +72,11 @@ impl Folder {
         if !path.is_file() {
             return Ok(T::default());
         }
-        let file = if T::IS_HOT { disk::lock(&path).or_else(|_| File::open(&path)) } else { File::open(&path) };
+        let file = if T::IS_HOT {
+            disk::lock(&path).or_else(|_| File::open(&path))
+        } else {
+            File::open(&path)
+        };
         Ok(decode(&read_all(&file.doing("read", &path)?, &path)?, &path)?.unwrap_or_default())
     }
 
@@ -76,17 +86,32 @@ impl Folder {
         if path.is_dir() {
             fs::remove_dir_all(&path).doing("remove", &path)?;
         }
-        let lock = disk::lock(&if T::IS_HOT { path.clone() } else { path.with_extension("lock") })?;
+        let lock = disk::lock(&if T::IS_HOT {
+            path.clone()
+        } else {
+            path.with_extension("lock")
+        })?;
         let saved = match T::IS_HOT {
             true => read_all(&lock, &path)?,
             false if path.is_file() => read_all(&File::open(&path).doing("read", &path)?, &path)?,
             false => Vec::new(),
         };
         let value = decode(&saved, &path)?.unwrap_or_else(|| {
-            log::record("state", &format!("{} was damaged, and has been started afresh", path.display()));
+            log::record(
+                "state",
+                &format!(
+                    "{} was damaged, and has been started afresh",
+                    path.display()
+                ),
+            );
             T::default()
         });
-        Ok(Locked { value, saved, lock, path })
+        Ok(Locked {
+            value,
+            saved,
+            lock,
+            path,
+        })
     }
 
     pub fn update<T: Stored, R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R, StoreError> {
@@ -111,13 +136,17 @@ impl Folder {
 
     pub fn cache(&self, name: &str, text: &str) -> Result<(), StoreError> {
         let path = self.0.join(name);
-        disk::create_private_folder(&self.0).and_then(|()| disk::replace(&path, text, Owner::Us)).doing("write", &path)
+        disk::create_private_folder(&self.0)
+            .and_then(|()| disk::replace(&path, text, Owner::Us))
+            .doing("write", &path)
     }
 
     /// Removes the subfolders in which nothing has changed for `age`.
     pub fn prune(&self, age: Duration) {
         let is_old = |path: &Path| {
-            path.metadata().and_then(|file| file.modified()).is_ok_and(|at| at.elapsed().is_ok_and(|since| since > age))
+            path.metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|at| at.elapsed().is_ok_and(|since| since > age))
         };
         for folder in self.children().iter().filter(|folder| is_old(&folder.0)) {
             if folder.children().iter().all(|file| is_old(&file.0)) {
@@ -130,7 +159,9 @@ impl Folder {
 fn read_all(file: &File, path: &Path) -> Result<Vec<u8>, StoreError> {
     let length = file.metadata().doing("read", path)?.len().min(LARGEST);
     let mut bytes = Vec::with_capacity(length as usize);
-    file.take(length).read_to_end(&mut bytes).doing("read", path)?;
+    file.take(length)
+        .read_to_end(&mut bytes)
+        .doing("read", path)?;
     Ok(bytes)
 }
 
@@ -143,7 +174,9 @@ fn decode<T: Stored>(bytes: &[u8], path: &Path) -> Result<Option<T>, StoreError>
     match serde_json::from_slice::<Versioned<T>>(bytes) {
         Ok(state) if state.version == VERSION => Ok(Some(state.data)),
         _ if bytes.is_empty() => Ok(Some(T::default())),
-        _ if serde_json::from_slice::<Header>(bytes).is_ok_and(|header| header.version > VERSION) => {
+        _ if serde_json::from_slice::<Header>(bytes)
+            .is_ok_and(|header| header.version > VERSION) =>
+        {
             Err(StoreError::Newer(path.to_owned()))
         }
         _ => Ok(None),
@@ -153,14 +186,21 @@ fn decode<T: Stored>(bytes: &[u8], path: &Path) -> Result<Option<T>, StoreError>
 impl<T: Stored> Locked<T> {
     /// Writes only if something has changed.
     pub fn save(&mut self) -> Result<(), StoreError> {
-        let text = serde_json::to_string(&Versioned { version: VERSION, data: &self.value })
-            .map_err(io::Error::from)
-            .doing("write", &self.path)?;
+        let text = serde_json::to_string(&Versioned {
+            version: VERSION,
+            data: &self.value,
+        })
+        .map_err(io::Error::from)
+        .doing("write", &self.path)?;
         if text.as_bytes() == self.saved {
             return Ok(());
         }
-        if T::IS_HOT { self.overwrite(&text) } else { disk::replace(&self.path, &text, Owner::Us) }
-            .doing("write", &self.path)?;
+        if T::IS_HOT {
+            self.overwrite(&text)
+        } else {
+            disk::replace(&self.path, &text, Owner::Us)
+        }
+        .doing("write", &self.path)?;
         self.saved = text.into_bytes();
         Ok(())
     }
@@ -168,7 +208,11 @@ impl<T: Stored> Locked<T> {
     fn overwrite(&mut self, text: &str) -> io::Result<()> {
         self.lock.rewind()?;
         self.lock.write_all(text.as_bytes())?;
-        if text.len() < self.saved.len() { self.lock.set_len(text.len() as u64) } else { Ok(()) }
+        if text.len() < self.saved.len() {
+            self.lock.set_len(text.len() as u64)
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -24,7 +24,9 @@ pub fn has_phrase(line: &str, phrase: &str) -> bool {
 
 /// Whether any line of the lower-case `text` holds one of `phrases`.
 pub fn has_any(text: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| text.contains(anchor(phrase)) && text.lines().any(|line| has_phrase(line, phrase)))
+    phrases.iter().any(|phrase| {
+        text.contains(anchor(phrase)) && text.lines().any(|line| has_phrase(line, phrase))
+    })
 }
 
 /// The longest stretch of plain text in a phrase.
@@ -35,34 +37,50 @@ fn anchor(phrase: &str) -> &str {
     if !body.as_bytes().contains(&0xe2) {
         return body;
     }
-    body.split(WILDCARDS).max_by_key(|piece| piece.len()).unwrap_or(body)
+    body.split(WILDCARDS)
+        .max_by_key(|piece| piece.len())
+        .unwrap_or(body)
 }
 
 fn splits_word(line: &str, at: usize) -> bool {
-    let in_word = |index: usize| line.as_bytes().get(index).is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'_');
+    let in_word = |index: usize| {
+        line.as_bytes()
+            .get(index)
+            .is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'_')
+    };
     at > 0 && in_word(at - 1) && in_word(at)
 }
 
 fn matches_within(line: &str, starts: Range<usize>, phrase: &str) -> bool {
-    let first = if phrase.starts_with('№') { None } else { phrase.bytes().next() };
+    let first = if phrase.starts_with('№') {
+        None
+    } else {
+        phrase.bytes().next()
+    };
     starts
-        .filter(|&at| first.is_none_or(|byte| line.as_bytes()[at] == byte) && line.is_char_boundary(at))
+        .filter(|&at| {
+            first.is_none_or(|byte| line.as_bytes()[at] == byte) && line.is_char_boundary(at)
+        })
         .any(|at| !splits_word(line, at) && matches_at(line, at, phrase))
 }
 
 fn matches_at(line: &str, at: usize, phrase: &str) -> bool {
     let rest = &line[at..];
     if let Some(after) = phrase.strip_prefix('…') {
-        return !splits_word(line, at) && matches_within(line, at..line.len().min(at + LONGEST_GAP), after);
+        return !splits_word(line, at)
+            && matches_within(line, at..line.len().min(at + LONGEST_GAP), after);
     }
     if let Some(after) = phrase.strip_prefix('№') {
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-        return rest[..digits].bytes().any(|digit| digit != b'0') && matches_at(line, at + digits, after);
+        return rest[..digits].bytes().any(|digit| digit != b'0')
+            && matches_at(line, at + digits, after);
     }
     match phrase.find(WILDCARDS) {
         Some(end) => rest.starts_with(&phrase[..end]) && matches_at(line, at + end, &phrase[end..]),
         None => match phrase.strip_suffix('$') {
-            Some(last) => rest.strip_prefix(last).is_some_and(|tail| tail.chars().all(|c| ".!?~ ".contains(c))),
+            Some(last) => rest
+                .strip_prefix(last)
+                .is_some_and(|tail| tail.chars().all(|c| ".!?~ ".contains(c))),
             None => rest.starts_with(phrase) && !splits_word(line, at + phrase.len()),
         },
     }
@@ -110,8 +128,10 @@ impl<R> PhraseTable<R> {
             if at < checked_until[index] {
                 return;
             }
-            let start = memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1);
-            let end = memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |newline| at + newline);
+            let start =
+                memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1);
+            let end = memchr::memchr(b'\n', &text.as_bytes()[at..])
+                .map_or(text.len(), |newline| at + newline);
             checked_until[index] = end;
             if has_phrase(&text[start..end], entries[index].phrase) {
                 found.push((entries[index].rule, start..end, index));
@@ -131,7 +151,11 @@ impl<R> PhraseTable<R> {
     fn entries(&self) -> &[Entry] {
         self.entries.get_or_init(|| {
             let of_rule = |(rule, data)| {
-                (self.phrases_of)(data).iter().map(move |&phrase| Entry { rule, phrase, anchor: anchor(phrase) })
+                (self.phrases_of)(data).iter().map(move |&phrase| Entry {
+                    rule,
+                    phrase,
+                    anchor: anchor(phrase),
+                })
             };
             self.rules.iter().enumerate().flat_map(of_rule).collect()
         })
@@ -155,8 +179,13 @@ impl<R> PhraseTable<R> {
                     .for_each(|found| visit(found.pattern().as_usize(), found.start()));
             }
             _ => {
-                for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| text.contains(entry.anchor)) {
-                    text.match_indices(entry.anchor).for_each(|(at, _)| visit(index, at));
+                for (index, entry) in entries
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, entry)| text.contains(entry.anchor))
+                {
+                    text.match_indices(entry.anchor)
+                        .for_each(|(at, _)| visit(index, at));
                 }
             }
         }
@@ -194,7 +223,13 @@ mod tests {
         static RULES: [&[&str]; 2] = [&["^fatal:"], &["№ failed", "failed to"]];
         static TABLE: PhraseTable<&[&str]> = PhraseTable::new(&RULES, |rule| rule);
         let text = "2 failed to run\nnot fatal: x\nfatal: y";
-        let lines = || TABLE.hits(text).into_iter().map(|hit| &text[hit.line]).collect::<Vec<_>>();
+        let lines = || {
+            TABLE
+                .hits(text)
+                .into_iter()
+                .map(|hit| &text[hit.line])
+                .collect::<Vec<_>>()
+        };
         assert_eq!(lines(), ["fatal: y", "2 failed to run"]);
         TABLE.hits(&"x".repeat(AUTOMATON_PAYS_AFTER));
         assert_eq!(lines(), ["fatal: y", "2 failed to run"]);

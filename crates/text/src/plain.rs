@@ -30,7 +30,9 @@ pub fn printable(text: &str) -> String {
 
 /// A fold has no early exit, so it vectorises.
 fn is_plain_ascii(text: &str) -> bool {
-    text.bytes().fold(true, |plain, byte| plain & ((b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t')))
+    text.bytes().fold(true, |plain, byte| {
+        plain & ((b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t'))
+    })
 }
 
 fn is_invisible(c: char) -> bool {
@@ -40,7 +42,10 @@ fn is_invisible(c: char) -> bool {
 
 /// Printable text on one line, with single spaces.
 pub fn one_line(text: &str) -> String {
-    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    printable(text)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// At most `max` characters, the last of them `…` if any were cut.
@@ -48,7 +53,10 @@ pub fn clip(text: &str, max: usize) -> String {
     if text.chars().nth(max).is_none() {
         return text.to_owned();
     }
-    text.chars().take(max.saturating_sub(1)).chain(['…']).collect()
+    text.chars()
+        .take(max.saturating_sub(1))
+        .chain(['…'])
+        .collect()
 }
 
 /// The whole lines within `each` bytes of either end of `text`: where a tool says what went wrong.
@@ -59,7 +67,10 @@ pub fn ends(text: &str, each: usize) -> String {
     let head = &text[..text.floor_char_boundary(each)];
     let tail = &text[text.ceil_char_boundary(text.len() - each)..];
     // Cutting inside a word could leave part of a secret that no rule knows.
-    let head = head.rsplit_once('\n').or_else(|| head.rsplit_once(' ')).map_or(head, |(whole, _)| whole);
+    let head = head
+        .rsplit_once('\n')
+        .or_else(|| head.rsplit_once(' '))
+        .map_or(head, |(whole, _)| whole);
     let tail = tail.split_once('\n').map_or("", |(_, whole)| whole);
     format!("{head}\n{tail}")
 }
@@ -74,7 +85,11 @@ pub fn code_span(text: &str) -> String {
 
 /// `text` as one word of a POSIX shell command.
 pub fn shell_word(text: &str) -> String {
-    if !text.is_empty() && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"/._-:+@".contains(&b)) {
+    if !text.is_empty()
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"/._-:+@".contains(&b))
+    {
         return text.to_owned();
     }
     format!("'{}'", text.replace('\'', r"'\''"))
@@ -86,7 +101,10 @@ mod tests {
 
     #[test]
     fn escapes_and_direction_changes_are_dropped() {
-        assert_eq!(printable("\x1b[31mred\x1b[0m\u{202e}\u{9b}\0 가\r\nnext\rlast"), "red 가\nnext\nlast");
+        assert_eq!(
+            printable("\x1b[31mred\x1b[0m\u{202e}\u{9b}\0 가\r\nnext\rlast"),
+            "red 가\nnext\nlast"
+        );
         assert_eq!(printable("a\x1b]0;title\nb"), "a\nb");
     }
 

@@ -5,14 +5,18 @@ pub fn is_hangul(c: char) -> bool {
 }
 
 pub fn is_cjk(c: char) -> bool {
-    is_hangul(c) || matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
+    is_hangul(c)
+        || matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
 }
 
 /// Whether the prose of `text` is Korean. Commands and names in Latin letters do not outweigh it.
 pub fn is_korean(text: &str) -> bool {
-    let words = text.split_whitespace().filter(|word| word.chars().any(char::is_alphabetic));
-    let (korean, all) =
-        words.fold((0, 0), |(korean, all), word| (korean + usize::from(word.contains(is_hangul)), all + 1));
+    let words = text
+        .split_whitespace()
+        .filter(|word| word.chars().any(char::is_alphabetic));
+    let (korean, all) = words.fold((0, 0), |(korean, all), word| {
+        (korean + usize::from(word.contains(is_hangul)), all + 1)
+    });
     korean * 4 > all
 }
 
@@ -35,7 +39,13 @@ pub fn fold(text: &str) -> String {
             spaced = true;
             continue;
         }
-        if spaced && !is_cjk(c) && out.chars().next_back().is_some_and(|last| last != '\n' && !is_cjk(last)) {
+        if spaced
+            && !is_cjk(c)
+            && out
+                .chars()
+                .next_back()
+                .is_some_and(|last| last != '\n' && !is_cjk(last))
+        {
             out.push(' ');
         }
         spaced = false;
@@ -48,7 +58,9 @@ pub fn fold(text: &str) -> String {
 pub fn unfenced_lines(text: &str) -> impl Iterator<Item = &str> {
     let mut fenced = false;
     text.lines().filter(move |line| {
-        let is_fence = ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+        let is_fence = ["```", "~~~"]
+            .iter()
+            .any(|fence| line.trim_start().starts_with(fence));
         fenced ^= is_fence;
         !fenced && !is_fence
     })
@@ -63,7 +75,9 @@ pub fn sentences(line: &str) -> Vec<&str> {
         let ends_here = match c {
             '。' | '？' | '！' => true,
             '.' | '?' | '!' => {
-                line[end..].starts_with(' ') && !line[..at].ends_with(".g") && !line[..at].ends_with(".e")
+                line[end..].starts_with(' ')
+                    && !line[..at].ends_with(".g")
+                    && !line[..at].ends_with(".e")
             }
             _ => false,
         };
@@ -80,8 +94,24 @@ pub fn sentences(line: &str) -> Vec<&str> {
 /// Whether a sentence asks something, by its mark or by a CJK question ending.
 pub fn is_question(sentence: &str) -> bool {
     const ENDINGS: [&str; 18] = [
-        "?", "까요", "을까", "할까", "될까", "걸까", "나요", "인가요", "습니까", "는지", "吗", "嗎", "呢", "ですか",
-        "ますか", "でしょうか", "のか", "かな",
+        "?",
+        "까요",
+        "을까",
+        "할까",
+        "될까",
+        "걸까",
+        "나요",
+        "인가요",
+        "습니까",
+        "는지",
+        "吗",
+        "嗎",
+        "呢",
+        "ですか",
+        "ますか",
+        "でしょうか",
+        "のか",
+        "かな",
     ];
     let folded = fold(sentence);
     let body = folded.trim_end_matches(|c: char| c != '?' && !c.is_alphanumeric());
@@ -100,13 +130,21 @@ mod tests {
 
     #[test]
     fn sentences_end_at_marks_but_not_inside_names() {
-        assert_eq!(sentences("See a.rs, e.g. here. Why? 好的。行"), ["See a.rs, e.g. here.", "Why?", "好的。", "行"]);
+        assert_eq!(
+            sentences("See a.rs, e.g. here. Why? 好的。行"),
+            ["See a.rs, e.g. here.", "Why?", "好的。", "行"]
+        );
     }
 
     #[test]
     fn questions_are_known_in_each_language() {
-        for question in ["Shall I deploy?**", "배포할까요", "왜 안 되는 걸까？", "要继续吗。", "続けますか"]
-        {
+        for question in [
+            "Shall I deploy?**",
+            "배포할까요",
+            "왜 안 되는 걸까？",
+            "要继续吗。",
+            "続けますか",
+        ] {
             assert!(is_question(question), "{question}");
         }
         assert!(!is_question("Deployed."));

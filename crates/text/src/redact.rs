@@ -40,7 +40,10 @@ impl Redacted {
 }
 
 fn compile(rule: &Rule) -> Regex {
-    RegexBuilder::new(rule.pattern).unicode(false).build().expect("a test compiles every rule")
+    RegexBuilder::new(rule.pattern)
+        .unicode(false)
+        .build()
+        .expect("a test compiles every rule")
 }
 
 /// Masks the last group that took part in each match, or the whole match if there is none.
@@ -48,10 +51,13 @@ fn mask(text: &str, rule: &Rule, pattern: &Regex) -> String {
     let masked = pattern.replace_all(text.as_bytes(), |found: &Captures| {
         let whole = found.get_match();
         let secret = found.iter().flatten().last().unwrap_or(whole);
-        let (before, after) =
-            (&text.as_bytes()[whole.start()..secret.start()], &text.as_bytes()[secret.end()..whole.end()]);
+        let (before, after) = (
+            &text.as_bytes()[whole.start()..secret.start()],
+            &text.as_bytes()[secret.end()..whole.end()],
+        );
         let value = String::from_utf8_lossy(secret.as_bytes());
-        if value.starts_with("[REDACTED") || (rule.spares)(&String::from_utf8_lossy(before), &value) {
+        if value.starts_with("[REDACTED") || (rule.spares)(&String::from_utf8_lossy(before), &value)
+        {
             return whole.as_bytes().to_vec();
         }
         [before, MASK.as_bytes(), after].concat()
@@ -86,11 +92,27 @@ mod tests {
     fn every_rule_masks_its_samples_alone_and_inside_other_text() {
         for rule in &RULES {
             assert!(!rule.samples.is_empty(), "{} has no sample", rule.name);
-            for sample in rule.samples.iter().map(|sample| sample.replace('§', &secret())) {
-                assert!((rule.applies)(&sample.to_ascii_lowercase()), "{}: {sample}", rule.name);
-                assert!(!mask(&sample, rule, &compile(rule)).contains("Zq7X"), "{}: {sample}", rule.name);
+            for sample in rule
+                .samples
+                .iter()
+                .map(|sample| sample.replace('§', &secret()))
+            {
+                assert!(
+                    (rule.applies)(&sample.to_ascii_lowercase()),
+                    "{}: {sample}",
+                    rule.name
+                );
+                assert!(
+                    !mask(&sample, rule, &compile(rule)).contains("Zq7X"),
+                    "{}: {sample}",
+                    rule.name
+                );
                 let inside = Redacted::new(&format!("앞 before {sample}\nafter 뒤"));
-                assert!(inside.starts_with("앞 before ") && !inside.contains("Zq7X"), "{}: {inside}", rule.name);
+                assert!(
+                    inside.starts_with("앞 before ") && !inside.contains("Zq7X"),
+                    "{}: {inside}",
+                    rule.name
+                );
                 assert_eq!(Redacted::new(&inside), inside, "redacting twice changed it");
             }
         }
@@ -103,7 +125,10 @@ mod tests {
             ("password: swordfish", "password: [REDACTED]"),
             ("--password 'two words' -v", "--password '[REDACTED]' -v"),
             ("postgres://me:p@ss/w@db/x", "postgres://me:[REDACTED]@db/x"),
-            ("use `API_TOKEN=abc1` here", "use `API_TOKEN=[REDACTED]` here"),
+            (
+                "use `API_TOKEN=abc1` here",
+                "use `API_TOKEN=[REDACTED]` here",
+            ),
             ("API_\x1b[1mTOKEN=\u{200b}abc1", "API_TOKEN=[REDACTED]"),
         ] {
             assert_eq!(Redacted::new(text).as_str(), expected);

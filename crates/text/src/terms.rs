@@ -11,10 +11,21 @@ impl Terms {
     pub fn of(text: &str) -> Self {
         let lower = text.to_lowercase();
         let words = lower.split(|c: char| !c.is_alphanumeric() || is_cjk(c));
-        let mut terms: Vec<u64> = words.filter(|word| !is_filler(word)).map(|word| stable_hash(stem(word))).collect();
-        for run in lower.split(|c: char| !is_cjk(c) && c != ' ').filter(|run| run.len() > 3) {
+        let mut terms: Vec<u64> = words
+            .filter(|word| !is_filler(word))
+            .map(|word| stable_hash(stem(word)))
+            .collect();
+        for run in lower
+            .split(|c: char| !is_cjk(c) && c != ' ')
+            .filter(|run| run.len() > 3)
+        {
             let chars = run.chars().filter(|c| *c != ' ').map(u64::from);
-            terms.extend(chars.clone().zip(chars.skip(1)).map(|(first, second)| first << 32 | second));
+            terms.extend(
+                chars
+                    .clone()
+                    .zip(chars.skip(1))
+                    .map(|(first, second)| first << 32 | second),
+            );
         }
         terms.sort_unstable();
         terms.dedup();
@@ -31,11 +42,19 @@ impl Terms {
 
     /// The same for the same terms in any order.
     pub fn fingerprint(&self) -> String {
-        self.0.iter().fold(0_u64, |sum, term| sum.wrapping_add(stable_hash(term.to_le_bytes()))).to_string()
+        self.0
+            .iter()
+            .fold(0_u64, |sum, term| {
+                sum.wrapping_add(stable_hash(term.to_le_bytes()))
+            })
+            .to_string()
     }
 
     pub fn shared(&self, other: &Self) -> usize {
-        self.0.iter().filter(|term| other.0.binary_search(term).is_ok()).count()
+        self.0
+            .iter()
+            .filter(|term| other.0.binary_search(term).is_ok())
+            .count()
     }
 
     /// The Dice coefficient: 1 for the same terms, 0 for none in common.
@@ -58,8 +77,14 @@ fn is_filler(word: &str) -> bool {
 
 /// Enough stemming to make `installs`, `installed` and `installing` one term.
 fn stem(word: &str) -> &str {
-    let without = |suffix| word.strip_suffix(suffix).filter(|stem: &&str| stem.len() >= 3);
-    ["ing", "ed", "es", "s", "e"].into_iter().find_map(without).unwrap_or(word)
+    let without = |suffix| {
+        word.strip_suffix(suffix)
+            .filter(|stem: &&str| stem.len() >= 3)
+    };
+    ["ing", "ed", "es", "s", "e"]
+        .into_iter()
+        .find_map(without)
+        .unwrap_or(word)
 }
 
 #[cfg(test)]
@@ -72,10 +97,25 @@ mod tests {
 
     #[test]
     fn rewordings_are_close_and_other_subjects_are_not() {
-        assert!(similarity("Run the migrations before testing", "run migration before tests") > 0.9);
-        assert!(similarity("테스트 전에 마이그레이션을 실행한다", "테스트전에 마이그레이션 실행") > 0.7);
+        assert!(
+            similarity(
+                "Run the migrations before testing",
+                "run migration before tests"
+            ) > 0.9
+        );
+        assert!(
+            similarity(
+                "테스트 전에 마이그레이션을 실행한다",
+                "테스트전에 마이그레이션 실행"
+            ) > 0.7
+        );
         assert!(similarity("提交前先运行测试", "提交之前先运行测试") > 0.7);
         assert!(similarity("Run the migrations before testing", "Quote globs in zsh") < 0.1);
-        assert!(similarity("테스트 전에 마이그레이션을 실행한다", "커밋 메시지는 영어로 쓴다") < 0.1);
+        assert!(
+            similarity(
+                "테스트 전에 마이그레이션을 실행한다",
+                "커밋 메시지는 영어로 쓴다"
+            ) < 0.1
+        );
     }
 }

@@ -39,7 +39,12 @@ impl World {
         for made in ["home", "config", "project/.git"] {
             fs::create_dir_all(root.join(made)).unwrap();
         }
-        Self { _folder: folder.into(), project: root.join("project"), root, env: Vec::new() }
+        Self {
+            _folder: folder.into(),
+            project: root.join("project"),
+            root,
+            env: Vec::new(),
+        }
     }
 
     pub fn with_env(&self, name: &str, value: &str) -> Self {
@@ -51,7 +56,10 @@ impl World {
     /// The same user, in another folder.
     pub fn at(&self, folder: &str) -> Self {
         fs::create_dir_all(self.root.join(folder)).unwrap();
-        Self { project: self.root.join(folder), ..self.clone() }
+        Self {
+            project: self.root.join(folder),
+            ..self.clone()
+        }
     }
 
     /// Makes the checkout a real repository with what is in it, and adds a worktree.
@@ -62,13 +70,17 @@ impl World {
             "-c user.name=t -c user.email=t@example.com commit -q --allow-empty -m start",
             "worktree add -q ../tree",
         ] {
-            self.run("git", &args.split(' ').collect::<Vec<_>>(), "").ok();
+            self.run("git", &args.split(' ').collect::<Vec<_>>(), "")
+                .ok();
         }
         self.at("tree")
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        path.strip_prefix("~/").map_or_else(|| self.project.join(path), |rest| self.root.join("config").join(rest))
+        path.strip_prefix("~/").map_or_else(
+            || self.project.join(path),
+            |rest| self.root.join("config").join(rest),
+        )
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -83,38 +95,64 @@ impl World {
     }
 
     pub fn skill(&self, folder: &str) -> &Self {
-        self.write(&format!("{folder}/SKILL.md"), "---\ndescription: A skill\n---\n\n# Steps\n")
+        self.write(
+            &format!("{folder}/SKILL.md"),
+            "---\ndescription: A skill\n---\n\n# Steps\n",
+        )
     }
 
     pub fn files_under(&self, folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-        let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        files.map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap())).collect()
+        let files = walkdir::WalkDir::new(folder)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        files
+            .map(|entry| (entry.path().to_owned(), fs::read(entry.path()).unwrap()))
+            .collect()
     }
 
     /// Every file but our state and the transcripts.
     pub fn users_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let mut files = self.files_under(&self.root);
         files.retain(|path, _| {
-            !path.starts_with(self.path("~/lessonbook")) && path.extension().is_none_or(|kind| kind != "jsonl")
+            !path.starts_with(self.path("~/lessonbook"))
+                && path.extension().is_none_or(|kind| kind != "jsonl")
         });
         files
     }
 
     pub fn state_text(&self) -> String {
-        self.files_under(&self.path("~/lessonbook")).values().map(|bytes| String::from_utf8_lossy(bytes)).collect()
+        self.files_under(&self.path("~/lessonbook"))
+            .values()
+            .map(|bytes| String::from_utf8_lossy(bytes))
+            .collect()
     }
 
     pub fn state_file(&self, name: &str) -> PathBuf {
-        self.files_under(&self.path("~/lessonbook")).into_keys().find(|path| path.ends_with(name)).unwrap()
+        self.files_under(&self.path("~/lessonbook"))
+            .into_keys()
+            .find(|path| path.ends_with(name))
+            .unwrap()
     }
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).current_dir(&self.project).env_clear();
-        command.envs(["PATH", "SYSTEMROOT"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
-        command.env("HOME", self.root.join("home")).env("USERPROFILE", self.root.join("home"));
-        command.env("CLAUDE_CONFIG_DIR", self.root.join("config")).envs(self.env.iter().cloned());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.envs(
+            ["PATH", "SYSTEMROOT"]
+                .into_iter()
+                .filter_map(|name| Some((name, std::env::var_os(name)?))),
+        );
+        command
+            .env("HOME", self.root.join("home"))
+            .env("USERPROFILE", self.root.join("home"));
+        command
+            .env("CLAUDE_CONFIG_DIR", self.root.join("config"))
+            .envs(self.env.iter().cloned());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -132,7 +170,15 @@ impl World {
         self.cli(
             &[
                 &[
-                    "add", "gotcha", "--title", title, "--symptom", "It stops", "--fix", fix, "--prevention",
+                    "add",
+                    "gotcha",
+                    "--title",
+                    title,
+                    "--symptom",
+                    "It stops",
+                    "--fix",
+                    fix,
+                    "--prevention",
                     "Read the log",
                 ],
                 more,
@@ -142,12 +188,21 @@ impl World {
     }
 
     pub fn titles(&self) -> Vec<String> {
-        self.cli(&["list", "--json"]).rows().iter().map(|row| text(&row["title"])).collect()
+        self.cli(&["list", "--json"])
+            .rows()
+            .iter()
+            .map(|row| text(&row["title"]))
+            .collect()
     }
 
     pub fn id_of(&self, title: &str) -> String {
         text(
-            &self.cli(&["list", "--json"]).rows().iter().find(|row| text(&row["title"]).contains(title)).unwrap()["id"],
+            &self
+                .cli(&["list", "--json"])
+                .rows()
+                .iter()
+                .find(|row| text(&row["title"]).contains(title))
+                .unwrap()["id"],
         )
     }
 
@@ -163,7 +218,9 @@ impl World {
     pub fn memory(&self, file: &str) -> String {
         format!(
             "~/projects/{}/memory/{file}",
-            self.project.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
+            self.project
+                .to_string_lossy()
+                .replace(|c: char| !c.is_ascii_alphanumeric(), "-")
         )
     }
 }
@@ -181,8 +238,13 @@ pub fn assert_has(text: &str, parts: &[&str]) {
 
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code().unwrap_or(-1), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout,
+            stderr,
+        }
     }
 }
 
@@ -211,20 +273,29 @@ impl Ran {
 
     #[track_caller]
     pub fn silent(self) {
-        assert_eq!((self.code, self.stdout.as_str(), self.stderr.as_str()), (0, "", ""));
+        assert_eq!(
+            (self.code, self.stdout.as_str(), self.stderr.as_str()),
+            (0, "", "")
+        );
     }
 
     #[track_caller]
     pub fn rows(self) -> Vec<Value> {
-        self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.ok()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// A field of a hook's reply. Null if it was silent.
     #[track_caller]
     pub fn reply(self, field: &str) -> Value {
-        self.rows()
-            .first()
-            .map_or(Value::Null, |reply| reply.get(field).unwrap_or(&reply["hookSpecificOutput"][field]).clone())
+        self.rows().first().map_or(Value::Null, |reply| {
+            reply
+                .get(field)
+                .unwrap_or(&reply["hookSpecificOutput"][field])
+                .clone()
+        })
     }
 
     #[track_caller]

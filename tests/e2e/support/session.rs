@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub const WORKSPACE_ERROR: &str = "Exit code 1\nnpm error Unsupported URL Type \"workspace:\": workspace:*";
+pub const WORKSPACE_ERROR: &str =
+    "Exit code 1\nnpm error Unsupported URL Type \"workspace:\": workspace:*";
 
 /// Plays Claude Code: writes a transcript and calls the hooks.
 #[derive(Clone)]
@@ -22,7 +23,9 @@ fn unique() -> String {
 }
 
 fn merged(mut base: Value, more: Value) -> Value {
-    base.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
+    base.as_object_mut()
+        .unwrap()
+        .extend(more.as_object().cloned().unwrap_or_default());
     base
 }
 
@@ -30,11 +33,19 @@ impl Session {
     pub fn new(world: &World, id: &str) -> Self {
         let path = format!("~/projects/-p/{id}.jsonl");
         world.write(&path, "");
-        Self { world: world.clone(), id: id.to_owned(), transcript: world.path(&path), skill: None }
+        Self {
+            world: world.clone(),
+            id: id.to_owned(),
+            transcript: world.path(&path),
+            skill: None,
+        }
     }
 
     pub fn under(&self, skill: &str) -> Self {
-        Self { skill: Some(skill.to_owned()), ..self.clone() }
+        Self {
+            skill: Some(skill.to_owned()),
+            ..self.clone()
+        }
     }
 
     pub fn append(&self, text: &str) -> &Self {
@@ -62,12 +73,20 @@ impl Session {
     }
 
     pub fn claude(&self, words: &str) -> &Self {
-        self.record("assistant", json!([{"type": "text", "text": words}]), Value::Null)
+        self.record(
+            "assistant",
+            json!([{"type": "text", "text": words}]),
+            Value::Null,
+        )
     }
 
     pub fn tool(&self, name: &str, input: Value, output: &str, more: Value) -> &Self {
         let (id, is_error) = (unique(), output.starts_with("Exit code"));
-        self.record("assistant", json!([{"type": "tool_use", "id": id, "name": name, "input": input}]), Value::Null);
+        self.record(
+            "assistant",
+            json!([{"type": "tool_use", "id": id, "name": name, "input": input}]),
+            Value::Null,
+        );
         self.record(
             "user",
             json!([{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error}]),
@@ -81,18 +100,27 @@ impl Session {
     }
 
     pub fn edit(&self, path: &str, new_text: &str) -> &Self {
-        self.tool("Edit", json!({"file_path": self.world.path(path), "new_string": new_text}), "updated", Value::Null)
+        self.tool(
+            "Edit",
+            json!({"file_path": self.world.path(path), "new_string": new_text}),
+            "updated",
+            Value::Null,
+        )
     }
 
     /// A turn in which npm fails and pnpm works.
     pub fn npm_trap(&self) -> &Self {
-        self.user("Install it").bash("npm install", WORKSPACE_ERROR).bash("pnpm install", "Done").claude("Installed.")
+        self.user("Install it")
+            .bash("npm install", WORKSPACE_ERROR)
+            .bash("pnpm install", "Done")
+            .claude("Installed.")
     }
 
     /// A turn in which `tool` is missing and another works.
     pub fn missing(&self, tool: &str) -> &Self {
         let error = format!("Exit code 127\nbash: {tool}: command not found");
-        self.bash(&format!("{tool} {tool}.txt"), &error).bash(&format!("g{tool} {tool}.txt"), "ok")
+        self.bash(&format!("{tool} {tool}.txt"), &error)
+            .bash(&format!("g{tool} {tool}.txt"), "ok")
     }
 
     pub fn payload(&self, event: &str, more: Value) -> String {
@@ -109,15 +137,21 @@ impl Session {
     }
 
     pub fn knowledge_stop(&self) -> Ran {
-        self.world.run(KNOWLEDGE, &[], &self.payload("Stop", Value::Null))
+        self.world
+            .run(KNOWLEDGE, &[], &self.payload("Stop", Value::Null))
     }
 
     pub fn health(&self) -> Ran {
-        self.world.run(HEALTH, &[], &self.payload("UserPromptSubmit", json!({"prompt": "hi"})))
+        self.world.run(
+            HEALTH,
+            &[],
+            &self.payload("UserPromptSubmit", json!({"prompt": "hi"})),
+        )
     }
 
     pub fn hook(&self, event: &str, more: Value) -> Ran {
-        self.world.run(LESSONBOOK, &["hook"], &self.payload(event, more))
+        self.world
+            .run(LESSONBOOK, &["hook"], &self.payload(event, more))
     }
 
     pub fn start(&self, source: &str) -> Ran {
@@ -125,37 +159,57 @@ impl Session {
     }
 
     pub fn slash(&self, name: &str, args: &str) -> Ran {
-        self.hook("UserPromptExpansion", json!({"command_name": name, "command_args": args}))
+        self.hook(
+            "UserPromptExpansion",
+            json!({"command_name": name, "command_args": args}),
+        )
     }
 
     pub fn before_bash(&self, command: &str) -> Ran {
-        self.hook("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": command}}))
+        self.hook(
+            "PreToolUse",
+            json!({"tool_name": "Bash", "tool_input": {"command": command}}),
+        )
     }
 
     pub fn after_bash(&self, command: &str, output: &str) -> Ran {
         let call = json!({"tool_name": "Bash", "tool_input": {"command": command}});
         match output.starts_with("Exit code") {
             true => self.hook("PostToolUseFailure", merged(call, json!({"error": output}))),
-            false => self.hook("PostToolUse", merged(call, json!({"tool_response": {"stdout": output, "stderr": ""}}))),
+            false => self.hook(
+                "PostToolUse",
+                merged(
+                    call,
+                    json!({"tool_response": {"stdout": output, "stderr": ""}}),
+                ),
+            ),
         }
     }
 
     pub fn propose(&self, questions: &[&str]) -> Ran {
-        let question =
-            |text: &&str| json!({"question": text, "header": "H", "options": [{"label": "A"}, {"label": "B"}]});
+        let question = |text: &&str| json!({"question": text, "header": "H", "options": [{"label": "A"}, {"label": "B"}]});
         let input = json!({"questions": questions.iter().map(question).collect::<Vec<_>>()});
-        self.hook("PreToolUse", json!({"tool_name": "AskUserQuestion", "tool_use_id": "ask", "tool_input": input}))
+        self.hook(
+            "PreToolUse",
+            json!({"tool_name": "AskUserQuestion", "tool_use_id": "ask", "tool_input": input}),
+        )
     }
 
     /// The questions as the user would see them.
     pub fn dialog(&self, questions: &[&str]) -> Vec<Value> {
         let reply = self.propose(questions).reply("hookSpecificOutput");
-        reply["updatedInput"]["questions"].as_array().unwrap_or_else(|| panic!("{reply}")).clone()
+        reply["updatedInput"]["questions"]
+            .as_array()
+            .unwrap_or_else(|| panic!("{reply}"))
+            .clone()
     }
 
     pub fn answer(&self, shown: &[Value], answers: &[&str]) -> Ran {
-        let answers: serde_json::Map<String, Value> =
-            shown.iter().zip(answers).map(|(asked, answer)| (text(&asked["question"]), json!(answer))).collect();
+        let answers: serde_json::Map<String, Value> = shown
+            .iter()
+            .zip(answers)
+            .map(|(asked, answer)| (text(&asked["question"]), json!(answer)))
+            .collect();
         self.hook(
             "PostToolUse",
             json!({"tool_name": "AskUserQuestion", "tool_use_id": "ask", "tool_response": {"answers": answers}}),

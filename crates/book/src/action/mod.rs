@@ -20,7 +20,10 @@ pub struct LessonRef {
 
 impl LessonRef {
     pub fn to(lesson: &Lesson) -> Self {
-        Self { id: lesson.id.clone(), text_hash: stable_hash(&lesson.entry.text) }
+        Self {
+            id: lesson.id.clone(),
+            text_hash: stable_hash(&lesson.entry.text),
+        }
     }
 }
 
@@ -74,48 +77,90 @@ impl Book {
     pub fn perform(&self, action: &Action, mut changes: Changes) -> Result<String, BookError> {
         let done = self.plan(action, &mut changes)?;
         changes.commit(&done.summary)?;
-        if let Action::Add { finding: Some(id), .. }
-        | Action::Repeat { finding: Some(id), .. }
-        | Action::Remember { finding: Some(id), .. } = action
+        if let Action::Add {
+            finding: Some(id), ..
+        }
+        | Action::Repeat {
+            finding: Some(id), ..
+        }
+        | Action::Remember {
+            finding: Some(id), ..
+        } = action
         {
             // The lesson is on disk, which is what must be reported.
-            self.update_inbox(|inbox| inbox.mark_saved(id, done.lesson_id)).ok();
+            self.update_inbox(|inbox| inbox.mark_saved(id, done.lesson_id))
+                .ok();
         }
         Ok(done.summary)
     }
 
     pub fn plan(&self, action: &Action, changes: &mut Changes) -> Result<Done, BookError> {
-        let summary = |summary| Done { summary, lesson_id: None };
+        let summary = |summary| Done {
+            summary,
+            lesson_id: None,
+        };
         match action {
-            Action::Add { path, kind, home, text, replaces, .. } => {
-                let old = replaces.as_ref().map(|old| self.look_up(old, changes)).transpose()?;
+            Action::Add {
+                path,
+                kind,
+                home,
+                text,
+                replaces,
+                ..
+            } => {
+                let old = replaces
+                    .as_ref()
+                    .map(|old| self.look_up(old, changes))
+                    .transpose()?;
                 self.add(
-                    LessonFile { path: path.clone(), kind: *kind, home: home.clone() },
+                    LessonFile {
+                        path: path.clone(),
+                        kind: *kind,
+                        home: home.clone(),
+                    },
                     text,
                     old.as_ref(),
                     changes,
                 )
             }
-            Action::Repeat { lesson, draft, date, .. } => {
+            Action::Repeat {
+                lesson,
+                draft,
+                date,
+                ..
+            } => {
                 let lesson = self.look_up(lesson, changes)?;
                 let path = &lesson.file.path;
-                let text = edit::count_repeat(&text_of(path, changes)?, &lesson.entry, draft, *date)
-                    .map_err(no_place(path))?;
+                let text =
+                    edit::count_repeat(&text_of(path, changes)?, &lesson.entry, draft, *date)
+                        .map_err(no_place(path))?;
                 changes.write(path, text)?;
                 Ok(Done {
                     summary: format!("Counted a repeat of {}", self.describe(&lesson)),
                     lesson_id: Some(lesson.id),
                 })
             }
-            Action::Remember { note, text, index_line, overwrite, .. } => {
-                self.remember(note, text, index_line, *overwrite, changes).map(summary)
-            }
+            Action::Remember {
+                note,
+                text,
+                index_line,
+                overwrite,
+                ..
+            } => self
+                .remember(note, text, index_line, *overwrite, changes)
+                .map(summary),
             Action::Retire { lesson } => {
                 let lesson = self.look_up(lesson, changes)?;
                 let archive = self.retire(&lesson, "retired", changes)?;
-                Ok(summary(format!("Retired {} to {}", self.describe(&lesson), self.places.show(&archive))))
+                Ok(summary(format!(
+                    "Retired {} to {}",
+                    self.describe(&lesson),
+                    self.places.show(&archive)
+                )))
             }
-            Action::Promote { lesson, to } => self.promote(&self.look_up(lesson, changes)?, *to, changes).map(summary),
+            Action::Promote { lesson, to } => self
+                .promote(&self.look_up(lesson, changes)?, *to, changes)
+                .map(summary),
         }
     }
 
@@ -131,7 +176,12 @@ impl Book {
     }
 
     fn describe(&self, lesson: &Lesson) -> String {
-        format!("{} \"{}\" in {}", lesson.id, lesson.title(), self.places.show(&lesson.file.path))
+        format!(
+            "{} \"{}\" in {}",
+            lesson.id,
+            lesson.title(),
+            self.places.show(&lesson.file.path)
+        )
     }
 
     fn add(
@@ -155,8 +205,15 @@ impl Book {
                 self.archive(old, "replaced", changes)?;
                 edit::replace(&text, &old.entry, entry, kind)
             }
-            None if lessonbook_lessons::Document::parse(&text).entries.iter().any(|there| there.text == entry) => {
-                return refused(format!("{} has this entry already", self.places.show(&path)));
+            None if lessonbook_lessons::Document::parse(&text)
+                .entries
+                .iter()
+                .any(|there| there.text == entry) =>
+            {
+                return refused(format!(
+                    "{} has this entry already",
+                    self.places.show(&path)
+                ));
             }
             None => edit::insert(&text, entry, kind),
         };
@@ -167,11 +224,20 @@ impl Book {
         if let Some(old) = old.filter(|_| in_place.is_none()) {
             self.retire(old, "replaced", changes)?;
         }
-        let Some(new) = shelf.lessons.iter().rfind(|lesson| lesson.entry.text == entry) else {
+        let Some(new) = shelf
+            .lessons
+            .iter()
+            .rfind(|lesson| lesson.entry.text == entry)
+        else {
             return Err(no_place(&path)(edit::NoPlace));
         };
-        let retired = old.map(|old| format!(", and retired \"{}\"", old.title())).unwrap_or_default();
-        Ok(Done { summary: format!("Saved {}{retired}", self.describe(new)), lesson_id: Some(new.id.clone()) })
+        let retired = old
+            .map(|old| format!(", and retired \"{}\"", old.title()))
+            .unwrap_or_default();
+        Ok(Done {
+            summary: format!("Saved {}{retired}", self.describe(new)),
+            lesson_id: Some(new.id.clone()),
+        })
     }
 
     fn remember(
@@ -192,22 +258,49 @@ impl Book {
         let index = memory::with_line(&text_of(&index_path, changes)?, index_line);
         changes.write(note, format!("{text}\n"))?;
         changes.write(&index_path, index)?;
-        Ok(format!("Saved {}, and listed it in MEMORY.md", self.places.show(note)))
+        Ok(format!(
+            "Saved {}, and listed it in MEMORY.md",
+            self.places.show(note)
+        ))
     }
 
-    fn archive(&self, lesson: &Lesson, reason: &str, changes: &mut Changes) -> Result<PathBuf, BookError> {
-        let (source, path) = (text_of(&lesson.file.path, changes)?, lesson.file.path.with_extension("archive.md"));
-        let header =
-            format!("# Retired from {}\n", lesson.file.kind.file_name()).replace('\n', edit::newline_of(&source));
+    fn archive(
+        &self,
+        lesson: &Lesson,
+        reason: &str,
+        changes: &mut Changes,
+    ) -> Result<PathBuf, BookError> {
+        let (source, path) = (
+            text_of(&lesson.file.path, changes)?,
+            lesson.file.path.with_extension("archive.md"),
+        );
+        let header = format!("# Retired from {}\n", lesson.file.kind.file_name())
+            .replace('\n', edit::newline_of(&source));
         let archive = changes.read(&path)?.unwrap_or(header);
-        changes.write(&path, edit::append(&archive, &edit::archived(&source, &lesson.entry, today(), reason)))?;
+        changes.write(
+            &path,
+            edit::append(
+                &archive,
+                &edit::archived(&source, &lesson.entry, today(), reason),
+            ),
+        )?;
         Ok(path)
     }
 
-    fn retire(&self, lesson: &Lesson, reason: &str, changes: &mut Changes) -> Result<PathBuf, BookError> {
+    fn retire(
+        &self,
+        lesson: &Lesson,
+        reason: &str,
+        changes: &mut Changes,
+    ) -> Result<PathBuf, BookError> {
         let archive = self.archive(lesson, reason, changes)?;
-        changes
-            .write(&lesson.file.path, edit::remove(&text_of(&lesson.file.path, changes)?, lesson.entry.span.clone()))?;
+        changes.write(
+            &lesson.file.path,
+            edit::remove(
+                &text_of(&lesson.file.path, changes)?,
+                lesson.entry.span.clone(),
+            ),
+        )?;
         Ok(archive)
     }
 }

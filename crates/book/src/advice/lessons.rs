@@ -19,18 +19,22 @@ pub fn check(book: &Book, shelf: &Shelf) -> Vec<Advice> {
             }
             LessonKind::Lesson if count > MOST_REPEATED_MISTAKES => prune(lessons, &usage),
             _ => {
-                let own =
-                    lessons.iter().filter_map(|lesson| Some((lesson, suggestion_for(lesson, &usage.of(lesson))?)));
-                advice.extend(
-                    own.map(|(lesson, step)| Advice::new(&lesson.id, &file.path, format!("{}: {step}", named(lesson)))),
-                );
+                let own = lessons.iter().filter_map(|lesson| {
+                    Some((lesson, suggestion_for(lesson, &usage.of(lesson))?))
+                });
+                advice.extend(own.map(|(lesson, step)| {
+                    Advice::new(&lesson.id, &file.path, format!("{}: {step}", named(lesson)))
+                }));
                 continue;
             }
         };
         advice.push(Advice::new(
             "full",
             &file.path,
-            format!("{} has {count} entries: {steps}", book.places.show(&file.path)),
+            format!(
+                "{} has {count} entries: {steps}",
+                book.places.show(&file.path)
+            ),
         ));
     }
     advice
@@ -48,14 +52,22 @@ pub fn suggestion_for(lesson: &Lesson, counts: &Counts) -> Option<String> {
     } else {
         format!("edit it, or `lessonbook retire {id}`")
     };
-    let occurrences = entry.occurrences().map_or(counts.repeated + 1, |seen| seen.count);
+    let occurrences = entry
+        .occurrences()
+        .map_or(counts.repeated + 1, |seen| seen.count);
     Some(match () {
         () if entry.is_promoted() || entry.is_guard() => return None,
         () if counts.overridden >= 2 && 2 * counts.overridden >= counts.denied => {
-            format!("replace it, as {} of its {} denials were overridden ({mend})", counts.overridden, counts.denied)
+            format!(
+                "replace it, as {} of its {} denials were overridden ({mend})",
+                counts.overridden, counts.denied
+            )
         }
         () if counts.came_back >= 3 => {
-            format!("replace it, as its error came back {} times after it was shown ({mend})", counts.came_back)
+            format!(
+                "replace it, as its error came back {} times after it was shown ({mend})",
+                counts.came_back
+            )
         }
         () if counts.denied >= 5 && counts.overridden == 0 => {
             format!(
@@ -64,8 +76,13 @@ pub fn suggestion_for(lesson: &Lesson, counts: &Counts) -> Option<String> {
             )
         }
         () if occurrences >= 3 || (counts.recalled >= 5 && counts.came_back == 0) => {
-            let (times, to) = (occurrences.max(counts.recalled), lesson.natural_promotion().name());
-            format!("promote it, as its trap was met {times} times (`lessonbook promote {id} --to {to}`)")
+            let (times, to) = (
+                occurrences.max(counts.recalled),
+                lesson.natural_promotion().name(),
+            );
+            format!(
+                "promote it, as its trap was met {times} times (`lessonbook promote {id} --to {to}`)"
+            )
         }
         () => return None,
     })
@@ -78,7 +95,13 @@ fn retire(lesson: &Lesson) -> String {
 fn suggestions(lessons: &[Lesson], usage: &Usage) -> Vec<String> {
     lessons
         .iter()
-        .filter_map(|lesson| Some(format!("{}: {}", named(lesson), suggestion_for(lesson, &usage.of(lesson))?)))
+        .filter_map(|lesson| {
+            Some(format!(
+                "{}: {}",
+                named(lesson),
+                suggestion_for(lesson, &usage.of(lesson))?
+            ))
+        })
         .take(3)
         .collect()
 }
@@ -86,31 +109,65 @@ fn suggestions(lessons: &[Lesson], usage: &Usage) -> Vec<String> {
 fn make_room(lessons: &[Lesson], excess: usize, usage: &Usage) -> String {
     let mut ranked: Vec<&Lesson> = lessons.iter().collect();
     usage.most_useful_first(&mut ranked);
-    let least_used: Vec<String> = ranked.iter().rev().take(excess).map(|lesson| retire(lesson)).collect();
-    [vec![format!("retire the least used, {}", listed(&least_used))], suggestions(lessons, usage)].concat().join("; ")
+    let least_used: Vec<String> = ranked
+        .iter()
+        .rev()
+        .take(excess)
+        .map(|lesson| retire(lesson))
+        .collect();
+    [
+        vec![format!("retire the least used, {}", listed(&least_used))],
+        suggestions(lessons, usage),
+    ]
+    .concat()
+    .join("; ")
 }
 
 fn prune(lessons: &[Lesson], usage: &Usage) -> String {
     const MOST_COMPARED: usize = 200;
     let is_quiet = |lesson: &&Lesson| {
-        let last =
-            lesson.entry.occurrences().map(|seen| seen.last).or(lesson.entry.date()).max(usage.of(lesson).last_met);
-        lesson.entry.is_promoted() || last.is_some_and(|last| (today() - last).num_days() >= QUIET_AFTER_DAYS)
+        let last = lesson
+            .entry
+            .occurrences()
+            .map(|seen| seen.last)
+            .or(lesson.entry.date())
+            .max(usage.of(lesson).last_met);
+        lesson.entry.is_promoted()
+            || last.is_some_and(|last| (today() - last).num_days() >= QUIET_AFTER_DAYS)
     };
     let quiet: Vec<String> = lessons.iter().rev().filter(is_quiet).map(retire).collect();
-    let gists: Vec<_> = lessons.iter().take(MOST_COMPARED).map(|lesson| lesson.entry.gist()).collect();
+    let gists: Vec<_> = lessons
+        .iter()
+        .take(MOST_COMPARED)
+        .map(|lesson| lesson.entry.gist())
+        .collect();
     let repeats_newer = |index: &usize| {
-        gists[..*index]
-            .iter()
-            .any(|newer| newer.likeness(&gists[*index]).is_some_and(|likeness| likeness != Likeness::Conflict))
+        gists[..*index].iter().any(|newer| {
+            newer
+                .likeness(&gists[*index])
+                .is_some_and(|likeness| likeness != Likeness::Conflict)
+        })
     };
-    let doubles: Vec<String> = (0..gists.len()).filter(repeats_newer).map(|index| retire(&lessons[index])).collect();
+    let doubles: Vec<String> = (0..gists.len())
+        .filter(repeats_newer)
+        .map(|index| retire(&lessons[index]))
+        .collect();
     let mut steps = suggestions(lessons, usage);
-    steps.extend(
-        (!quiet.is_empty()).then(|| format!("retire those promoted or quiet for 6 months, {}", listed(&quiet))),
-    );
-    steps.extend(
-        (!doubles.is_empty()).then(|| format!("retire those that nearly repeat a newer one, {}", listed(&doubles))),
-    );
-    if steps.is_empty() { "look through `lessonbook list` for some to retire".to_owned() } else { steps.join("; ") }
+    steps.extend((!quiet.is_empty()).then(|| {
+        format!(
+            "retire those promoted or quiet for 6 months, {}",
+            listed(&quiet)
+        )
+    }));
+    steps.extend((!doubles.is_empty()).then(|| {
+        format!(
+            "retire those that nearly repeat a newer one, {}",
+            listed(&doubles)
+        )
+    }));
+    if steps.is_empty() {
+        "look through `lessonbook list` for some to retire".to_owned()
+    } else {
+        steps.join("; ")
+    }
 }

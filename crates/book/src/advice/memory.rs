@@ -38,9 +38,18 @@ pub fn check(book: &Book, advice: &mut Vec<Advice>) -> String {
     let files = folder.read_dir().into_iter().flatten().flatten();
     let mut notes: Vec<(String, bool)> = files
         .filter_map(|file| {
-            let name =
-                file.file_name().into_string().ok().filter(|name| name.ends_with(".md") && name != "MEMORY.md")?;
-            let age = file.path().metadata().and_then(|note| note.modified()).ok()?.elapsed().unwrap_or_default();
+            let name = file
+                .file_name()
+                .into_string()
+                .ok()
+                .filter(|name| name.ends_with(".md") && name != "MEMORY.md")?;
+            let age = file
+                .path()
+                .metadata()
+                .and_then(|note| note.modified())
+                .ok()?
+                .elapsed()
+                .unwrap_or_default();
             Some((name, age >= STALE_AFTER))
         })
         .collect();
@@ -55,7 +64,9 @@ pub fn check(book: &Book, advice: &mut Vec<Advice>) -> String {
     let linked = memory::linked_files(&index);
     let (stale, unlisted) = (
         names(&|_, is_stale| is_stale),
-        names(&|name, _| !is_unreadable && !index.contains(name) && !linked.iter().any(|link| link == name)),
+        names(&|name, _| {
+            !is_unreadable && !index.contains(name) && !linked.iter().any(|link| link == name)
+        }),
     );
     if !stale.is_empty() {
         let text = format!(
@@ -63,16 +74,26 @@ pub fn check(book: &Book, advice: &mut Vec<Advice>) -> String {
             listed(&stale),
             book.places.show(&folder)
         );
-        advice.push(Advice { is_warning: false, ..Advice::new("stale", &path, text) });
+        advice.push(Advice {
+            is_warning: false,
+            ..Advice::new("stale", &path, text)
+        });
     }
     if !unlisted.is_empty() {
         let text = format!(
             "memory files missing from the index: {}; add `- [name](file.md) — description` to {shown} for each",
             listed(&unlisted)
         );
-        advice.push(Advice { is_warning: false, ..Advice::new("unlisted", &path, text) });
+        advice.push(Advice {
+            is_warning: false,
+            ..Advice::new("unlisted", &path, text)
+        });
     }
-    let size = if nears_size { format!(", {chars}/{MEMORY_INDEX_CHARS} characters") } else { String::new() };
+    let size = if nears_size {
+        format!(", {chars}/{MEMORY_INDEX_CHARS} characters")
+    } else {
+        String::new()
+    };
     format!(
         "{lines}/{limit} lines{size}{} | {} memory files | stale (30d+): {}",
         mark(is_over || is_unreadable),
@@ -90,7 +111,10 @@ fn beyond_the_cut(index: &str) -> Vec<String> {
     });
     let name = |line: &str| {
         let line = line.trim_start_matches(['-', '*', ' ', '[']);
-        format!("\"{}\"", Redacted::line(line.split_once("](").map_or(line, |(name, _)| name), 40))
+        format!(
+            "\"{}\"",
+            Redacted::line(line.split_once("](").map_or(line, |(name, _)| name), 40)
+        )
     };
     beyond.map(|(_, line)| name(line)).collect()
 }

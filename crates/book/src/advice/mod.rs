@@ -34,13 +34,21 @@ fn mark(is_over: bool) -> &'static str {
 
 impl Advice {
     fn new(kind: &str, path: &std::path::Path, text: String) -> Self {
-        Self { subject: format!("{kind} {}", path.display()), text, is_warning: true }
+        Self {
+            subject: format!("{kind} {}", path.display()),
+            text,
+            is_warning: true,
+        }
     }
 }
 
 /// At most five of `names`, and how many more there are.
 fn listed(names: &[String]) -> String {
-    let more = if names.len() > 5 { format!(" and {} more", names.len() - 5) } else { String::new() };
+    let more = if names.len() > 5 {
+        format!(" and {} more", names.len() - 5)
+    } else {
+        String::new()
+    };
     format!("{}{more}", names[..names.len().min(5)].join(", "))
 }
 
@@ -53,7 +61,12 @@ impl Book {
             format!("Gotchas: {}", self.counts(&shelf, LessonKind::Gotcha)),
             format!("Knowledge: {}", self.counts(&shelf, LessonKind::Knowledge)),
         ];
-        advice.extend(shelf.problems.iter().map(|(path, problem)| Advice::new("unreadable", path, problem.clone())));
+        advice.extend(
+            shelf
+                .problems
+                .iter()
+                .map(|(path, problem)| Advice::new("unreadable", path, problem.clone())),
+        );
         advice.extend(self.config().problems.iter().map(|problem| Advice {
             subject: problem.clone(),
             text: problem.clone(),
@@ -65,9 +78,21 @@ impl Book {
 
     fn check_claude_md(&self, advice: &mut Vec<Advice>) -> String {
         let (root, limit) = (&self.places.project.root, self.config().max_claude_md_lines);
-        let files = [self.places.config.join("CLAUDE.md"), root.join("CLAUDE.md"), root.join(".claude/CLAUDE.md")];
-        let length_of =
-            |path: PathBuf| (self.places.read(&path).ok().flatten().map_or(0, |text| text.lines().count()), path);
+        let files = [
+            self.places.config.join("CLAUDE.md"),
+            root.join("CLAUDE.md"),
+            root.join(".claude/CLAUDE.md"),
+        ];
+        let length_of = |path: PathBuf| {
+            (
+                self.places
+                    .read(&path)
+                    .ok()
+                    .flatten()
+                    .map_or(0, |text| text.lines().count()),
+                path,
+            )
+        };
         let (lines, path) = files.into_iter().map(length_of).max().unwrap_or_default();
         if lines > limit {
             let text = format!(
@@ -80,18 +105,39 @@ impl Book {
     }
 
     fn counts(&self, shelf: &Shelf, kind: LessonKind) -> String {
-        let files = shelf.by_file().filter(|lessons| lessons[0].file.kind == kind);
-        let mut counts: Vec<(&str, usize)> =
-            files.filter_map(|lessons| Some((lessons[0].file.home.as_ref()?.name(), lessons.len()))).collect();
+        let files = shelf
+            .by_file()
+            .filter(|lessons| lessons[0].file.kind == kind);
+        let mut counts: Vec<(&str, usize)> = files
+            .filter_map(|lessons| Some((lessons[0].file.home.as_ref()?.name(), lessons.len())))
+            .collect();
         counts.sort_unstable();
-        let has_problem = shelf.problems.iter().any(|(path, _)| path.ends_with(kind.file_name()));
-        let warning = mark(has_problem || counts.iter().any(|(_, count)| *count > self.config().max_entries));
+        let has_problem = shelf
+            .problems
+            .iter()
+            .any(|(path, _)| path.ends_with(kind.file_name()));
+        let warning = mark(
+            has_problem
+                || counts
+                    .iter()
+                    .any(|(_, count)| *count > self.config().max_entries),
+        );
         if counts.is_empty() {
             return format!("none{warning}");
         }
         let total: usize = counts.iter().map(|(_, count)| count).sum();
-        let each: Vec<String> = counts.iter().map(|(skill, count)| format!("{skill}({count})")).collect();
-        let more = if each.len() > MOST_NAMED { format!(" +{} more", each.len() - MOST_NAMED) } else { String::new() };
-        format!("{}{more} | total {total}{warning}", each[..each.len().min(MOST_NAMED)].join(" "))
+        let each: Vec<String> = counts
+            .iter()
+            .map(|(skill, count)| format!("{skill}({count})"))
+            .collect();
+        let more = if each.len() > MOST_NAMED {
+            format!(" +{} more", each.len() - MOST_NAMED)
+        } else {
+            String::new()
+        };
+        format!(
+            "{}{more} | total {total}{warning}",
+            each[..each.len().min(MOST_NAMED)].join(" ")
+        )
     }
 }

@@ -13,15 +13,19 @@ impl Block {
     /// Whole lines, from the first mark to the second.
     fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
         let line_of = |mark: &str| {
-            let starts_line =
-                |at: &usize| text[..*at].trim_start_matches('\u{feff}').is_empty() || text[..*at].ends_with('\n');
+            let starts_line = |at: &usize| {
+                text[..*at].trim_start_matches('\u{feff}').is_empty() || text[..*at].ends_with('\n')
+            };
             text.match_indices(mark).map(|(at, _)| at).find(starts_line)
         };
         match (line_of(self.start), line_of(self.end)) {
             (None, None) => Ok(None),
-            (Some(start), Some(end)) if start < end => {
-                Ok(Some(start..text[end..].find('\n').map_or(text.len(), |newline| end + newline + 1)))
-            }
+            (Some(start), Some(end)) if start < end => Ok(Some(
+                start
+                    ..text[end..]
+                        .find('\n')
+                        .map_or(text.len(), |newline| end + newline + 1),
+            )),
             _ => bail!(
                 "it has only one of the lines `{}` and `{}`; delete it, or restore the other",
                 self.start,
@@ -31,15 +35,30 @@ impl Block {
     }
 
     pub fn put(&self, text: &str, body: &str) -> Result<String> {
-        let (block, newline) =
-            (format!("{}\n{}\n{}", self.start, body.replace('\r', "").trim_end(), self.end), edit::newline_of(text));
+        let (block, newline) = (
+            format!(
+                "{}\n{}\n{}",
+                self.start,
+                body.replace('\r', "").trim_end(),
+                self.end
+            ),
+            edit::newline_of(text),
+        );
         Ok(match self.find(text)? {
-            Some(old) => [&text[..old.start], &block.replace('\n', newline), newline, &text[old.end..]].concat(),
+            Some(old) => [
+                &text[..old.start],
+                &block.replace('\n', newline),
+                newline,
+                &text[old.end..],
+            ]
+            .concat(),
             None => edit::append(text, &block),
         })
     }
 
     pub fn take_out(&self, text: &str) -> Result<String> {
-        Ok(self.find(text)?.map_or_else(|| text.to_owned(), |old| edit::remove(text, old)))
+        Ok(self
+            .find(text)?
+            .map_or_else(|| text.to_owned(), |old| edit::remove(text, old)))
     }
 }

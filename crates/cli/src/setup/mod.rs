@@ -16,12 +16,24 @@ use lessonbook_store::Changes;
 use std::path::{Path, PathBuf};
 
 const SKILLS: [(&str, &str); 2] = [
-    (lessonbook_hooks::retro::SKILL, include_str!("../../skills/retro.md")),
-    (lessonbook_hooks::guardrails::SKILL, include_str!("../../skills/guardrails-loop.md")),
+    (
+        lessonbook_hooks::retro::SKILL,
+        include_str!("../../skills/retro.md"),
+    ),
+    (
+        lessonbook_hooks::guardrails::SKILL,
+        include_str!("../../skills/guardrails-loop.md"),
+    ),
 ];
 const INSTRUCTIONS: &str = include_str!("../../skills/claude-md-block.md");
-const MARKDOWN_BLOCK: Block = Block { start: "<!-- lessonbook:start -->", end: "<!-- lessonbook:end -->" };
-const EXCLUDE_BLOCK: Block = Block { start: "# lessonbook:start", end: "# lessonbook:end" };
+const MARKDOWN_BLOCK: Block = Block {
+    start: "<!-- lessonbook:start -->",
+    end: "<!-- lessonbook:end -->",
+};
+const EXCLUDE_BLOCK: Block = Block {
+    start: "# lessonbook:start",
+    end: "# lessonbook:end",
+};
 
 /// A file of the user's in which we have a part.
 #[derive(Clone, Copy)]
@@ -46,14 +58,29 @@ impl<'a> Site<'a> {
                 (Shared::Settings, config.join("settings.json")),
                 (Shared::Instructions, config.join("CLAUDE.md")),
             ];
-            return Self { book, files, skills: book.places.user_skills() };
+            return Self {
+                book,
+                files,
+                skills: book.places.user_skills(),
+            };
         }
         let mut files = vec![
-            (Shared::Settings, project.root.join(".claude/settings.local.json")),
+            (
+                Shared::Settings,
+                project.root.join(".claude/settings.local.json"),
+            ),
             (Shared::Instructions, project.root.join("CLAUDE.local.md")),
         ];
-        files.extend(project.git_folder().map(|git| (Shared::GitExclude, git.join("info/exclude"))));
-        Self { book, files, skills: project.root.join(".claude/skills") }
+        files.extend(
+            project
+                .git_folder()
+                .map(|git| (Shared::GitExclude, git.join("info/exclude"))),
+        );
+        Self {
+            book,
+            files,
+            skills: project.root.join(".claude/skills"),
+        }
     }
 
     fn skill_file(&self, name: &str) -> PathBuf {
@@ -67,12 +94,17 @@ impl<'a> Site<'a> {
         let mut rivals: Vec<PathBuf> = tops
             .iter()
             .flat_map(|top| {
-                [top.join("skills").join(name).join("SKILL.md"), top.join("commands").join(format!("{name}.md"))]
+                [
+                    top.join("skills").join(name).join("SKILL.md"),
+                    top.join("commands").join(format!("{name}.md")),
+                ]
             })
             .collect();
         rivals.retain(|path| {
             path.symlink_metadata().is_ok()
-                && !places.read(path).is_ok_and(|text| text.is_some_and(|text| text.contains(SKILL_MARK)))
+                && !places
+                    .read(path)
+                    .is_ok_and(|text| text.is_some_and(|text| text.contains(SKILL_MARK)))
         });
         rivals.into_iter().next()
     }
@@ -80,12 +112,23 @@ impl<'a> Site<'a> {
     fn with_ours(&self, shared: Shared, path: &Path, text: &str, folder: &Path) -> Result<String> {
         match shared {
             Shared::Settings => Ok(Settings::parse(text)?
-                .with_hooks(&commands::recognise, &|program| commands::command_for(folder, program))?),
+                .with_hooks(&commands::recognise, &|program| {
+                    commands::command_for(folder, program)
+                })?),
             Shared::Instructions => {
-                let is_first =
-                    self.book.places.is_in_project(path) && (text.is_empty() || text.contains(MARKDOWN_BLOCK.start));
-                MARKDOWN_BLOCK
-                    .put(text, &format!("{}{INSTRUCTIONS}", if is_first { self.book.new_claude_md() } else { "" }))
+                let is_first = self.book.places.is_in_project(path)
+                    && (text.is_empty() || text.contains(MARKDOWN_BLOCK.start));
+                MARKDOWN_BLOCK.put(
+                    text,
+                    &format!(
+                        "{}{INSTRUCTIONS}",
+                        if is_first {
+                            self.book.new_claude_md()
+                        } else {
+                            ""
+                        }
+                    ),
+                )
             }
             Shared::GitExclude => {
                 let skills = SKILLS
@@ -94,14 +137,22 @@ impl<'a> Site<'a> {
                     .map(|(name, _)| format!("/.claude/skills/{name}/SKILL.md\n"));
                 EXCLUDE_BLOCK.put(
                     text,
-                    &format!("/.claude/settings.local.json\n/CLAUDE.local.md\n{}", skills.collect::<String>()),
+                    &format!(
+                        "/.claude/settings.local.json\n/CLAUDE.local.md\n{}",
+                        skills.collect::<String>()
+                    ),
                 )
             }
         }
     }
 
     /// The file without our part. `None` if there was no file before.
-    fn without_ours(&self, shared: Shared, path: &Path, text: Option<&str>) -> Result<Option<String>> {
+    fn without_ours(
+        &self,
+        shared: Shared,
+        path: &Path,
+        text: Option<&str>,
+    ) -> Result<Option<String>> {
         let Some(text) = text else { return Ok(None) };
         if let Some(original) = receipts::original(&self.book.places, path, text) {
             return Ok(original);
@@ -120,26 +171,38 @@ fn left_alone(path: &Path) -> impl Fn() -> String {
 }
 
 pub fn install(book: &Book, options: &SetupOptions) -> Result<()> {
-    let (site, folder) = (Site::new(book, options.project), commands::installed_folder()?);
-    let (mut changes, mut originals, mut notes) = (begin(book, options.mode)?, Vec::new(), Vec::new());
+    let (site, folder) = (
+        Site::new(book, options.project),
+        commands::installed_folder()?,
+    );
+    let (mut changes, mut originals, mut notes) =
+        (begin(book, options.mode)?, Vec::new(), Vec::new());
     for (shared, path) in &site.files {
         let text = changes.read(path)?;
         let installed = site
             .with_ours(*shared, path, text.as_deref().unwrap_or_default(), &folder)
             .with_context(left_alone(path))?;
         if text.as_ref() != Some(&installed) {
-            originals.push((path, site.without_ours(*shared, path, text.as_deref())?, installed.clone()));
+            originals.push((
+                path,
+                site.without_ours(*shared, path, text.as_deref())?,
+                installed.clone(),
+            ));
             changes.write(path, installed)?;
         }
     }
     for (name, template) in SKILLS {
         match site.users_own_skill(name) {
-            Some(own) => notes.push(format!("/{name} was not installed: {} is your own.", book.places.show(&own))),
+            Some(own) => notes.push(format!(
+                "/{name} was not installed: {} is your own.",
+                book.places.show(&own)
+            )),
             None => changes.write(
                 &site.skill_file(name),
-                template
-                    .replace("{MARK}", SKILL_MARK)
-                    .replace("{LESSONBOOK}", &commands::quoted_path(&folder, "lessonbook")),
+                template.replace("{MARK}", SKILL_MARK).replace(
+                    "{LESSONBOOK}",
+                    &commands::quoted_path(&folder, "lessonbook"),
+                ),
             )?,
         }
     }
@@ -147,19 +210,31 @@ pub fn install(book: &Book, options: &SetupOptions) -> Result<()> {
         receipts::keep(&book.places, path, original.as_deref(), installed)?;
     }
     notes.push("Start a new Claude Code session to use Lessonbook. Next, `lessonbook mine` finds lessons in your past sessions.".to_owned());
-    finish(book, changes, options, "Lessonbook is installed already.", &notes)
+    finish(
+        book,
+        changes,
+        options,
+        "Lessonbook is installed already.",
+        &notes,
+    )
 }
 
 pub fn uninstall(book: &Book, options: &SetupOptions) -> Result<()> {
     let (site, mut changes) = (Site::new(book, options.project), begin(book, options.mode)?);
     for (shared, path) in &site.files {
-        match site.without_ours(*shared, path, changes.read(path)?.as_deref()).with_context(left_alone(path))? {
+        match site
+            .without_ours(*shared, path, changes.read(path)?.as_deref())
+            .with_context(left_alone(path))?
+        {
             Some(text) => changes.write(path, text)?,
             None => changes.remove(path)?,
         }
     }
     for path in SKILLS.map(|(name, _)| site.skill_file(name)) {
-        if changes.read(&path).is_ok_and(|text| text.is_some_and(|text| text.contains(SKILL_MARK))) {
+        if changes
+            .read(&path)
+            .is_ok_and(|text| text.is_some_and(|text| text.contains(SKILL_MARK)))
+        {
             changes.remove(&path)?;
         }
     }
@@ -167,10 +242,22 @@ pub fn uninstall(book: &Book, options: &SetupOptions) -> Result<()> {
         "Your lessons stay. So does Lessonbook's state, in {}, which you can delete.",
         book.places.show(book.places.state().path())
     );
-    finish(book, changes, options, "Lessonbook is not installed there.", &[note])
+    finish(
+        book,
+        changes,
+        options,
+        "Lessonbook is not installed there.",
+        &[note],
+    )
 }
 
-fn finish(book: &Book, changes: Changes, options: &SetupOptions, if_unchanged: &str, notes: &[String]) -> Result<()> {
+fn finish(
+    book: &Book,
+    changes: Changes,
+    options: &SetupOptions,
+    if_unchanged: &str,
+    notes: &[String],
+) -> Result<()> {
     if options.mode.dry_run {
         output::diff(&book.places, &changes);
         say(NOTHING_CHANGED);
@@ -181,10 +268,16 @@ fn finish(book: &Book, changes: Changes, options: &SetupOptions, if_unchanged: &
         (_, None) => "Removed",
         _ => "Updated",
     };
-    let lines: Vec<String> =
-        changes.planned().map(|change| format!("{} {}", verb(change), book.places.show(&change.path))).collect();
+    let lines: Vec<String> = changes
+        .planned()
+        .map(|change| format!("{} {}", verb(change), book.places.show(&change.path)))
+        .collect();
     changes.commit_unrecorded()?;
-    say(&if lines.is_empty() { if_unchanged.to_owned() } else { lines.join("\n") });
+    say(&if lines.is_empty() {
+        if_unchanged.to_owned()
+    } else {
+        lines.join("\n")
+    });
     say(&notes.join("\n"));
     Ok(())
 }

@@ -26,20 +26,35 @@ fn folder(places: &Places) -> Folder {
 }
 
 fn backup_name(path: &Path) -> String {
-    format!("{}-{}", short_id(&[&path.to_string_lossy()], 8), path.file_name().unwrap_or_default().display())
+    format!(
+        "{}-{}",
+        short_id(&[&path.to_string_lossy()], 8),
+        path.file_name().unwrap_or_default().display()
+    )
 }
 
 /// What the file was before `install`, if it is still as `install` left it. The inner `None` is no file.
 pub fn original(places: &Places, path: &Path, now: &str) -> Option<Option<String>> {
     let receipts: Receipts = folder(places).read().ok()?;
-    let receipt = receipts.0.get(&backup_name(path)).filter(|receipt| receipt.installed == stable_hash(now))?;
-    if receipt.existed { folder(places).cached(&backup_name(path)).map(Some) } else { Some(None) }
+    let receipt = receipts
+        .0
+        .get(&backup_name(path))
+        .filter(|receipt| receipt.installed == stable_hash(now))?;
+    if receipt.existed {
+        folder(places).cached(&backup_name(path)).map(Some)
+    } else {
+        Some(None)
+    }
 }
 
 pub fn keep(places: &Places, path: &Path, original: Option<&str>, installed: &str) -> Result<()> {
     if let Some(text) = original {
         folder(places).cache(&backup_name(path), text)?;
     }
-    let receipt = Receipt { existed: original.is_some(), installed: stable_hash(installed) };
-    Ok(folder(places).update(|receipts: &mut Receipts| receipts.0.extend([(backup_name(path), receipt)]))?)
+    let receipt = Receipt {
+        existed: original.is_some(),
+        installed: stable_hash(installed),
+    };
+    Ok(folder(places)
+        .update(|receipts: &mut Receipts| receipts.0.extend([(backup_name(path), receipt)]))?)
 }

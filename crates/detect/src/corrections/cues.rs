@@ -30,7 +30,10 @@ pub enum Form {
     Directive,
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "the examples are checked by tests"))]
+#[cfg_attr(
+    not(test),
+    expect(dead_code, reason = "the examples are checked by tests")
+)]
 pub struct Cue {
     pub name: &'static str,
     pub reason: &'static str,
@@ -46,8 +49,14 @@ pub const FORBIDDEN_FILE: &str = "forbidden-file";
 pub const WAY_OF_WORKING: &str = "way-of-working";
 pub const ONE_TASK: &str = "one-task";
 /// Beside one of these, words about the program are only the subject of a rule.
-pub const OUTLAST_A_TASK: [&str; 6] =
-    [FORBIDDEN_FILE, "from-now-on", "from-now-on-cjk", "told-you", "our-practice", WAY_OF_WORKING];
+pub const OUTLAST_A_TASK: [&str; 6] = [
+    FORBIDDEN_FILE,
+    "from-now-on",
+    "from-now-on-cjk",
+    "told-you",
+    "our-practice",
+    WAY_OF_WORKING,
+];
 
 pub static TABLE: PhraseTable<Cue> = PhraseTable::new(&CUES, |cue| cue.phrases);
 

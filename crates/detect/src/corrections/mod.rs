@@ -58,12 +58,34 @@ struct Words {
 
 impl Words {
     fn into_candidate(self) -> Candidate {
-        let Self { reading, score, cause, command, event } = self;
+        let Self {
+            reading,
+            score,
+            cause,
+            command,
+            event,
+        } = self;
         let fingerprint = Terms::of(&Redacted::new(&reading.sentence)).fingerprint();
-        let new =
-            Finding::new(Kind::Correction, reading.rule, &fingerprint, Redacted::line(&reading.quote, 240), &event);
-        let finding = Finding { cause, command, harmful: reading.rule == cues::FORBIDDEN_FILE, ..new };
-        Candidate { finding, score, replies_left: 2, is_current: true, has_news: true }
+        let new = Finding::new(
+            Kind::Correction,
+            reading.rule,
+            &fingerprint,
+            Redacted::line(&reading.quote, 240),
+            &event,
+        );
+        let finding = Finding {
+            cause,
+            command,
+            harmful: reading.rule == cues::FORBIDDEN_FILE,
+            ..new
+        };
+        Candidate {
+            finding,
+            score,
+            replies_left: 2,
+            is_current: true,
+            has_news: true,
+        }
     }
 }
 
@@ -81,9 +103,14 @@ impl Corrections {
     pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
         match &event.what {
             _ if event.agent.is_some() => {}
-            What::Turn => self.candidates.iter_mut().for_each(|old| (old.is_current, old.replies_left) = (false, 0)),
+            What::Turn => self
+                .candidates
+                .iter_mut()
+                .for_each(|old| (old.is_current, old.replies_left) = (false, 0)),
             What::Interrupted => self.stopped_claude = true,
-            What::Typed(typed) if !patterns.ignores(&typed.text) => self.typed(typed, event, patterns),
+            What::Typed(typed) if !patterns.ignores(&typed.text) => {
+                self.typed(typed, event, patterns)
+            }
             What::Said(text) => {
                 self.acted(event);
                 self.replied(text);
@@ -106,13 +133,19 @@ impl Corrections {
     }
 
     fn acted(&mut self, event: &Event) {
-        (self.claude_has_acted, self.stopped_claude, self.refused_command) = (true, false, None);
+        (
+            self.claude_has_acted,
+            self.stopped_claude,
+            self.refused_command,
+        ) = (true, false, None);
         self.previous_skill.clone_from(&event.skill);
     }
 
     fn typed(&mut self, typed: &Typed, event: &Event, patterns: &UserPatterns) {
         self.without_cue = None;
-        let Some(reading) = read(&typed.text, patterns) else { return };
+        let Some(reading) = read(&typed.text, patterns) else {
+            return;
+        };
         let context = match typed.via {
             Via::Refusal => 2,
             _ if self.stopped_claude => 1,
@@ -120,7 +153,10 @@ impl Corrections {
             _ if !self.claude_has_acted => -2,
             _ => 0,
         };
-        let (score, terms) = (reading.score + context, LazyCell::new(|| Terms::of(&reading.quote)));
+        let (score, terms) = (
+            reading.score + context,
+            LazyCell::new(|| Terms::of(&reading.quote)),
+        );
         let is_same_point = |old: &&mut Candidate| {
             let is_alike = |said: Terms| terms.shared(&said) >= 2 && terms.similarity(&said) >= 0.5;
             old.score.max(score) >= QUEUE_FROM && is_alike(Terms::of(&old.finding.evidence))
@@ -136,10 +172,23 @@ impl Corrections {
         let mut cause = Cause::Work;
         if event.skill.is_none() {
             event.skill.clone_from(&self.previous_skill);
-            let names_it = event.skill.as_ref().is_some_and(|skill| typed.text.contains(&format!("/{}", skill.name)));
-            cause = if self.stopped_claude || names_it { Cause::Work } else { Cause::Repository };
+            let names_it = event
+                .skill
+                .as_ref()
+                .is_some_and(|skill| typed.text.contains(&format!("/{}", skill.name)));
+            cause = if self.stopped_claude || names_it {
+                Cause::Work
+            } else {
+                Cause::Repository
+            };
         }
-        let words = Words { reading, score, cause, command: self.refused_command.clone(), event };
+        let words = Words {
+            reading,
+            score,
+            cause,
+            command: self.refused_command.clone(),
+            event,
+        };
         if words.reading.rule == ACKNOWLEDGED {
             self.without_cue = Some(words);
         } else {
@@ -149,17 +198,35 @@ impl Corrections {
 
     /// Claude's answer says how it took the user's words.
     fn replied(&mut self, text: &str) {
-        if self.without_cue.is_none() && self.candidates.iter().all(|candidate| candidate.replies_left == 0) {
+        if self.without_cue.is_none()
+            && self
+                .candidates
+                .iter()
+                .all(|candidate| candidate.replies_left == 0)
+        {
             return;
         }
         let opening = prose::fold(&text[..text.floor_char_boundary(300)]);
         let took_it_so = has_any(&opening, ACKNOWLEDGES);
-        self.candidates.extend(self.without_cue.take().filter(|_| took_it_so).map(Words::into_candidate));
+        self.candidates.extend(
+            self.without_cue
+                .take()
+                .filter(|_| took_it_so)
+                .map(Words::into_candidate),
+        );
         let bonus = 2 * i32::from(took_it_so || has_any(&opening, PROMISES));
-        for candidate in self.candidates.iter_mut().filter(|candidate| candidate.replies_left > 0) {
+        for candidate in self
+            .candidates
+            .iter_mut()
+            .filter(|candidate| candidate.replies_left > 0)
+        {
             candidate.score += bonus;
             candidate.has_news |= bonus > 0;
-            candidate.replies_left = if bonus > 0 { 0 } else { candidate.replies_left - 1 };
+            candidate.replies_left = if bonus > 0 {
+                0
+            } else {
+                candidate.replies_left - 1
+            };
         }
     }
 
@@ -168,8 +235,15 @@ impl Corrections {
             return;
         }
         // A long text has half of anyone's words by chance, so it is compared a line at a time too.
-        let (whole, lines) = (Terms::of(text), text.lines().map(Terms::of).collect::<Vec<_>>());
-        for candidate in self.candidates.iter_mut().filter(|candidate| candidate.is_current) {
+        let (whole, lines) = (
+            Terms::of(text),
+            text.lines().map(Terms::of).collect::<Vec<_>>(),
+        );
+        for candidate in self
+            .candidates
+            .iter_mut()
+            .filter(|candidate| candidate.is_current)
+        {
             let evidence = &candidate.finding.evidence;
             let said = Terms::of(evidence);
             let is_translated = evidence.contains(prose::is_cjk) != text.contains(prose::is_cjk);
@@ -178,10 +252,14 @@ impl Corrections {
                 .next()
                 .is_some_and(|name| evidence.to_lowercase().contains(&name.to_lowercase()));
             let now = match () {
-                () if lines.iter().any(|line| said.share_in(line) >= 0.6) && candidate.finding.rule != ACKNOWLEDGED => {
+                () if lines.iter().any(|line| said.share_in(line) >= 0.6)
+                    && candidate.finding.rule != ACKNOWLEDGED =>
+                {
                     Written::Yes
                 }
-                () if said.share_in(&whole) >= 0.25 || is_translated || names_file => Written::Perhaps,
+                () if said.share_in(&whole) >= 0.25 || is_translated || names_file => {
+                    Written::Perhaps
+                }
                 () => continue,
             };
             if candidate.finding.written == Written::No {
@@ -194,11 +272,17 @@ impl Corrections {
 
     pub fn stop(&mut self) -> Vec<Finding> {
         let mut findings = Vec::new();
-        for candidate in self.candidates.iter_mut().filter(|candidate| candidate.has_news) {
+        for candidate in self
+            .candidates
+            .iter_mut()
+            .filter(|candidate| candidate.has_news)
+        {
             candidate.has_news = false;
             match candidate.score {
                 ASK_FROM.. => candidate.finding.judge(Worth::Ask, "a lasting correction"),
-                QUEUE_FROM.. => candidate.finding.judge(Worth::Queue, "a correction that may be for this task only"),
+                QUEUE_FROM.. => candidate
+                    .finding
+                    .judge(Worth::Queue, "a correction that may be for this task only"),
                 _ => continue,
             }
             findings.push(candidate.finding.clone());
@@ -210,10 +294,12 @@ impl Corrections {
 
 /// The part of a message that the user wrote: no fenced or quoted text, and nothing from the first heading on.
 fn own_lines(text: &str) -> Vec<&str> {
-    let lines = prose::unfenced_lines(text)
-        .take_while(|line| !line.starts_with('#') || line.chars().nth(1).is_some_and(char::is_numeric));
-    let own: Vec<&str> =
-        lines.filter(|line| !line.starts_with(['>', '|', '\t', '$']) && !line.starts_with("    ")).collect();
+    let lines = prose::unfenced_lines(text).take_while(|line| {
+        !line.starts_with('#') || line.chars().nth(1).is_some_and(char::is_numeric)
+    });
+    let own: Vec<&str> = lines
+        .filter(|line| !line.starts_with(['>', '|', '\t', '$']) && !line.starts_with("    "))
+        .collect();
     let length = |lines: &[&str]| lines.iter().map(|line| line.chars().count()).sum::<usize>();
     match &own[..] {
         _ if length(&own) <= LONGEST_TYPED && own.len() <= 20 => own,
@@ -223,12 +309,25 @@ fn own_lines(text: &str) -> Vec<&str> {
 }
 
 fn read(text: &str, patterns: &UserPatterns) -> Option<Reading> {
-    let sentences: Vec<&str> = own_lines(text).into_iter().flat_map(prose::sentences).collect();
-    let scored = sentences.iter().enumerate().filter_map(|(index, sentence)| {
-        let is_users_pattern = patterns.corrections.iter().any(|pattern| pattern.find(sentence).is_some());
-        let (score, rule) = if is_users_pattern { (ASK_FROM + 2, "your-pattern") } else { score(sentence)? };
-        Some((score, rule, index))
-    });
+    let sentences: Vec<&str> = own_lines(text)
+        .into_iter()
+        .flat_map(prose::sentences)
+        .collect();
+    let scored = sentences
+        .iter()
+        .enumerate()
+        .filter_map(|(index, sentence)| {
+            let is_users_pattern = patterns
+                .corrections
+                .iter()
+                .any(|pattern| pattern.find(sentence).is_some());
+            let (score, rule) = if is_users_pattern {
+                (ASK_FROM + 2, "your-pattern")
+            } else {
+                score(sentence)?
+            };
+            Some((score, rule, index))
+        });
     let scored: Vec<_> = scored.collect();
     let without_cue = || {
         let against = TABLE
@@ -239,10 +338,23 @@ fn read(text: &str, patterns: &UserPatterns) -> Option<Reading> {
             .sum::<i32>();
         Some((1 + against, ACKNOWLEDGED, 0))
     };
-    let (best, rule, index) = scored.iter().rev().max_by_key(|(score, ..)| *score).copied().or_else(without_cue)?;
+    let (best, rule, index) = scored
+        .iter()
+        .rev()
+        .max_by_key(|(score, ..)| *score)
+        .copied()
+        .or_else(without_cue)?;
     let seconded = i32::from(scored.iter().filter(|(score, ..)| *score >= 2).count() > 1);
     let whole = sentences.join(" ");
-    let quote =
-        if whole.chars().count() <= 160 { whole } else { sentences[index..sentences.len().min(index + 2)].join(" ") };
-    Some(Reading { score: best + seconded, rule, quote, sentence: sentences[index].to_owned() })
+    let quote = if whole.chars().count() <= 160 {
+        whole
+    } else {
+        sentences[index..sentences.len().min(index + 2)].join(" ")
+    };
+    Some(Reading {
+        score: best + seconded,
+        rule,
+        quote,
+        sentence: sentences[index].to_owned(),
+    })
 }

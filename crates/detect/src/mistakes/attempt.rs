@@ -40,28 +40,55 @@ pub enum Change {
 impl Attempt {
     pub fn new(command: &Command, cwd: &str) -> Self {
         let core = command.core();
-        let launcher = [&command.env[..], &command.words[..command.words.len() - core.args().len()]].concat();
-        let options: Vec<&str> = core.args().iter().filter(|arg| arg.starts_with('-')).map(String::as_str).collect();
+        let launcher = [
+            &command.env[..],
+            &command.words[..command.words.len() - core.args().len()],
+        ]
+        .concat();
+        let options: Vec<&str> = core
+            .args()
+            .iter()
+            .filter(|arg| arg.starts_with('-'))
+            .map(String::as_str)
+            .collect();
         let mut letters = (command.env.concat() + &command.words.join(" ")).into_bytes();
         letters.sort_unstable();
-        let by_option = core.args().windows(2).find(|pair| pair[0] == "-C").map(|pair| pair[1].as_str());
+        let by_option = core
+            .args()
+            .windows(2)
+            .find(|pair| pair[0] == "-C")
+            .map(|pair| pair[1].as_str());
         let dir = match by_option.or(command.dir.as_deref()) {
             Some(dir) if dir.starts_with(['/', '~']) || dir.contains(':') => dir.to_owned(),
             Some(dir) => format!("{cwd}/{dir}"),
             None => cwd.to_owned(),
         };
         let hash = |word: &str| stable_hash(word) as u32;
-        let follows_option =
-            |word: &str| core.args().windows(2).any(|pair| pair[0].starts_with('-') && pair[1] == word);
-        let is_name =
-            |word: &&&str| stable_words(word) == word.to_lowercase() && !word.contains(' ') && !follows_option(word);
+        let follows_option = |word: &str| {
+            core.args()
+                .windows(2)
+                .any(|pair| pair[0].starts_with('-') && pair[1] == word)
+        };
+        let is_name = |word: &&&str| {
+            stable_words(word) == word.to_lowercase()
+                && !word.contains(' ')
+                && !follows_option(word)
+        };
         Self {
             task: Task::of(command),
             launcher: stable_hash(launcher.join(" ")),
-            has_runner: command.layers().last().is_some_and(|inner| inner.args().len() > core.args().len())
+            has_runner: command
+                .layers()
+                .last()
+                .is_some_and(|inner| inner.args().len() > core.args().len())
                 || core.typed_program().contains("bin/") && !core.typed_program().starts_with('/'),
             program: stable_hash(core.program()),
-            args: core.args().iter().take(MOST_WORDS).map(|arg| hash(arg)).collect(),
+            args: core
+                .args()
+                .iter()
+                .take(MOST_WORDS)
+                .map(|arg| hash(arg))
+                .collect(),
             subcommand: core
                 .operands()
                 .iter()
@@ -78,7 +105,11 @@ impl Attempt {
 
     /// `keeps_subcommand`: the error did not object to the subcommand, so another one is another aim.
     pub fn has_aim_of(&self, earlier: &Self, keeps_subcommand: bool) -> bool {
-        let shared = self.args.iter().filter(|arg| earlier.args.contains(arg)).count();
+        let shared = self
+            .args
+            .iter()
+            .filter(|arg| earlier.args.contains(arg))
+            .count();
         let mostly_same_args = 2 * shared >= self.args.len().max(earlier.args.len()).max(1);
         match earlier.task {
             _ if self.letters == earlier.letters => true,
@@ -105,7 +136,9 @@ impl Attempt {
             }
             () if self.letters == earlier.letters && self.args == earlier.args => Change::Spelling,
             () if self.launcher != earlier.launcher => Change::Launcher,
-            () if self.options != earlier.options || self.letters == earlier.letters => Change::Options,
+            () if self.options != earlier.options || self.letters == earlier.letters => {
+                Change::Options
+            }
             () => Change::Operands,
         }
     }
@@ -133,17 +166,36 @@ pub fn as_typed(command: &Command) -> Redacted {
         false if word.contains(' ') || word.is_empty() => shell_word(word),
         false => word.clone(),
     };
-    let typed: Vec<String> = command.env.iter().cloned().chain(command.words.iter().map(short)).collect();
+    let typed: Vec<String> = command
+        .env
+        .iter()
+        .cloned()
+        .chain(command.words.iter().map(short))
+        .collect();
     Redacted::line(&typed.join(" "), 160)
 }
 
 /// Whether a command skips a check rather than passing it.
 pub fn bypasses_a_check(command: &Command) -> bool {
-    const FLAGS: [&str; 6] =
-        ["--no-verify", "--no-gpg-sign", "--insecure", "-DskipTests", "--admin", "core.hooksPath=/dev/null"];
-    const SETTINGS: [&str; 5] =
-        ["HUSKY=0", "SKIP=", "LEFTHOOK=0", "PRE_COMMIT_ALLOW_NO_CONFIG", "NODE_TLS_REJECT_UNAUTHORIZED"];
+    const FLAGS: [&str; 6] = [
+        "--no-verify",
+        "--no-gpg-sign",
+        "--insecure",
+        "-DskipTests",
+        "--admin",
+        "core.hooksPath=/dev/null",
+    ];
+    const SETTINGS: [&str; 5] = [
+        "HUSKY=0",
+        "SKIP=",
+        "LEFTHOOK=0",
+        "PRE_COMMIT_ALLOW_NO_CONFIG",
+        "NODE_TLS_REJECT_UNAUTHORIZED",
+    ];
     FLAGS.iter().any(|flag| command.core().has_arg(flag))
         || (Task::of(command) == Task::Commit && command.core().has_arg("-n"))
-        || command.env.iter().any(|pair| SETTINGS.iter().any(|setting| pair.starts_with(setting)))
+        || command
+            .env
+            .iter()
+            .any(|pair| SETTINGS.iter().any(|setting| pair.starts_with(setting)))
 }

@@ -3,7 +3,9 @@
 /// Whether a word is a path, a file name, a number or a hash. Error codes such as `E0308` are not.
 fn varies(word: &str) -> bool {
     let core = word.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_file = core.rsplit_once('.').is_some_and(|(_, extension)| (1..=4).contains(&extension.len()));
+    let is_file = core
+        .rsplit_once('.')
+        .is_some_and(|(_, extension)| (1..=4).contains(&extension.len()));
     let letters = core.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_code = core.len() - letters.len() <= 4
         && !letters.contains(|c: char| c.is_ascii_digit())
@@ -17,29 +19,60 @@ fn varies(word: &str) -> bool {
 /// Whether a word that opens a message says only who speaks, or how gravely. People leave these out when they quote.
 fn is_label(word: &str) -> bool {
     const LABELS: [&str; 18] = [
-        "npm", "error", "err!", "e", "[error]", "error:", "err:", "e:", "fatal:", "bug:", "panic:", "critical:",
-        "warning:", "zsh:", "bash:", "sh:", "fish:", "remote:",
+        "npm",
+        "error",
+        "err!",
+        "e",
+        "[error]",
+        "error:",
+        "err:",
+        "e:",
+        "fatal:",
+        "bug:",
+        "panic:",
+        "critical:",
+        "warning:",
+        "zsh:",
+        "bash:",
+        "sh:",
+        "fish:",
+        "remote:",
     ];
     LABELS.contains(&word.to_lowercase().as_str())
 }
 
 /// The words of an error that a lesson about it would have.
 pub fn quotable_words(line: &str) -> String {
-    stable_words(&line.split_whitespace().skip_while(|word| is_label(word)).collect::<Vec<_>>().join(" "))
+    stable_words(
+        &line
+            .split_whitespace()
+            .skip_while(|word| is_label(word))
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }
 
 /// A line's lower-case words without those that vary.
 pub fn stable_words(line: &str) -> String {
     let words = line.split_whitespace().filter(|word| !varies(word));
-    let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase());
-    words.filter(|word| !word.is_empty()).take(16).collect::<Vec<_>>().join(" ")
+    let words = words.map(|word| {
+        word.trim_matches(|c: char| !c.is_alphanumeric())
+            .to_lowercase()
+    });
+    words
+        .filter(|word| !word.is_empty())
+        .take(16)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The longest stretch of a line that would be printed again word for word, if it is long enough to be telling.
 pub fn stable_text(line: &str) -> Option<String> {
     const LONGEST: usize = 60;
     let words: Vec<&str> = line.split_whitespace().collect();
-    let run = words.split(|word| varies(word)).max_by_key(|run| run.iter().map(|word| word.len()).sum::<usize>())?;
+    let run = words
+        .split(|word| varies(word))
+        .max_by_key(|run| run.iter().map(|word| word.len()).sum::<usize>())?;
     let mut text = String::new();
     for word in run.iter().skip_while(|word| is_label(word)) {
         if text.chars().count() + word.chars().count() >= LONGEST {
@@ -58,11 +91,16 @@ pub fn stable_text(line: &str) -> Option<String> {
 /// The linter's name for the rule that a line reports.
 pub fn lint_code(line: &str) -> Option<&str> {
     let is_code = |word: &&str| {
-        let is_numbered =
-            word.starts_with(|c: char| c.is_ascii_uppercase()) && word.contains(|c: char| c.is_ascii_digit());
-        word.starts_with("lint/") || word.contains("clippy::") || (is_numbered && !word.contains([':', '.']))
+        let is_numbered = word.starts_with(|c: char| c.is_ascii_uppercase())
+            && word.contains(|c: char| c.is_ascii_digit());
+        word.starts_with("lint/")
+            || word.contains("clippy::")
+            || (is_numbered && !word.contains([':', '.']))
     };
-    let last = line.split_whitespace().next_back().filter(|word| word.starts_with('(') || word.contains('-'));
+    let last = line
+        .split_whitespace()
+        .next_back()
+        .filter(|word| word.starts_with('(') || word.contains('-'));
     line.split_whitespace().find(is_code).or(last)
 }
 
@@ -72,8 +110,12 @@ mod tests {
 
     #[test]
     fn paths_numbers_and_hashes_do_not_count() {
-        let one = stable_words("/a/b.rs:12: error[E0432]: commit 3f9a1c0 lacks main.rs after 3 tries");
-        assert_eq!(one, stable_words("C:\\x\\y.rs:9: error[E0432]: commit 77aa0de lacks lib.rs after 12 tries"));
+        let one =
+            stable_words("/a/b.rs:12: error[E0432]: commit 3f9a1c0 lacks main.rs after 3 tries");
+        assert_eq!(
+            one,
+            stable_words("C:\\x\\y.rs:9: error[E0432]: commit 77aa0de lacks lib.rs after 12 tries")
+        );
         assert_eq!(one, "error[e0432 commit lacks after tries");
     }
 
@@ -81,7 +123,10 @@ mod tests {
     fn a_trigger_is_the_part_that_comes_again() {
         let text = stable_text("npm error Unsupported URL Type \"workspace:\": workspace:*");
         assert_eq!(text.as_deref(), Some("Unsupported URL Type \"workspace:\""));
-        assert_eq!(stable_text("/bin/bash: line 1: jq: command not found").as_deref(), Some("jq: command not found"));
+        assert_eq!(
+            stable_text("/bin/bash: line 1: jq: command not found").as_deref(),
+            Some("jq: command not found")
+        );
         assert_eq!(stable_text("Error: 42"), None);
     }
 }

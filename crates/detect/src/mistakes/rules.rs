@@ -35,7 +35,10 @@ pub enum Identity {
     ProgramAndMessage,
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "the examples are checked by tests"))]
+#[cfg_attr(
+    not(test),
+    expect(dead_code, reason = "the examples are checked by tests")
+)]
 pub struct Rule {
     pub name: &'static str,
     pub reason: &'static str,
@@ -68,8 +71,16 @@ const TRAP: Rule = Rule {
     matches: &[],
     rejects: &[],
 };
-const NOISE: Rule = Rule { class: Class::Noise, ..TRAP };
-const SHELL: Rule = Rule { cause: Cause::Machine, identity: Identity::Rule, from_shell: true, ..TRAP };
+const NOISE: Rule = Rule {
+    class: Class::Noise,
+    ..TRAP
+};
+const SHELL: Rule = Rule {
+    cause: Cause::Machine,
+    identity: Identity::Rule,
+    from_shell: true,
+    ..TRAP
+};
 
 pub const COMMIT_HOOK: &str = "commit-hook";
 pub const LOST_DIRECTORY: &str = "lost-directory";

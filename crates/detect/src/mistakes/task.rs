@@ -48,29 +48,42 @@ const VERBS: [(Task, &[&str]); 5] = [
 ];
 
 /// Programs whose subcommands are not about the project's build, whatever they are called.
-const NOT_BUILD_TOOLS: [&str; 9] = ["gh", "curl", "wget", "kubectl", "aws", "gcloud", "rm", "cp", "ssh"];
+const NOT_BUILD_TOOLS: [&str; 9] = [
+    "gh", "curl", "wget", "kubectl", "aws", "gcloud", "rm", "cp", "ssh",
+];
 
 impl Task {
     pub fn of(command: &Command) -> Self {
         let core = command.core();
         let (program, operands) = (core.program(), core.operands());
-        let listed = PROGRAMS.iter().find(|(_, programs)| programs.contains(&program.as_str())).map(|(task, _)| *task);
-        let fixes = ["--fix", "--write", "-w"].iter().any(|flag| core.has_arg(flag));
+        let listed = PROGRAMS
+            .iter()
+            .find(|(_, programs)| programs.contains(&program.as_str()))
+            .map(|(task, _)| *task);
+        let fixes = ["--fix", "--write", "-w"]
+            .iter()
+            .any(|flag| core.has_arg(flag));
         match (program.as_str(), &operands[..]) {
             _ if listed == Some(Self::Ours) => Self::Ours,
             _ if core.has_arg("--version") || core.has_arg("--help") => Self::Look,
             ("sed", _) if core.args().iter().any(|arg| arg.starts_with("-i")) => Self::Rewrite,
             ("git", _) => of_git(&operands),
-            ("gh", ["run" | "pr" | "issue", "view" | "checks" | "watch" | "list" | "diff", ..])
-                if !core.has_arg("--json") =>
-            {
-                Self::Look
-            }
-            (_, [.., "logs"] | ["logs", ..] | [_, "logs", ..] | ["version"] | ["show" | "list" | "ls" | "ps", ..])
-                if listed.is_none() =>
-            {
-                Self::Look
-            }
+            (
+                "gh",
+                [
+                    "run" | "pr" | "issue",
+                    "view" | "checks" | "watch" | "list" | "diff",
+                    ..,
+                ],
+            ) if !core.has_arg("--json") => Self::Look,
+            (
+                _,
+                [.., "logs"]
+                | ["logs", ..]
+                | [_, "logs", ..]
+                | ["version"]
+                | ["show" | "list" | "ls" | "ps", ..],
+            ) if listed.is_none() => Self::Look,
             _ if listed == Some(Self::Lint) && fixes => Self::Setup,
             ("make" | "ninja" | "gradle" | "gradlew", []) => Self::Build,
             ("yarn" | "bundle", []) => Self::Install,
@@ -85,14 +98,29 @@ impl Task {
 
 fn of_git(operands: &[&str]) -> Task {
     const LOOKS: [&str; 14] = [
-        "log", "diff", "show", "status", "grep", "blame", "rev-parse", "ls-files", "remote", "branch", "check-ignore",
-        "merge-base", "rev-list", "describe",
+        "log",
+        "diff",
+        "show",
+        "status",
+        "grep",
+        "blame",
+        "rev-parse",
+        "ls-files",
+        "remote",
+        "branch",
+        "check-ignore",
+        "merge-base",
+        "rev-list",
+        "describe",
     ];
     match operands {
         ["commit", ..] => Task::Commit,
         ["config", _] => Task::Look,
         ["config" | "submodule" | "lfs", ..] => Task::Setup,
-        ["stash" | "checkout" | "restore" | "apply" | "reset" | "revert", ..] => Task::Rewrite,
+        [
+            "stash" | "checkout" | "restore" | "apply" | "reset" | "revert",
+            ..,
+        ] => Task::Rewrite,
         [subcommand, ..] if LOOKS.contains(subcommand) => Task::Look,
         _ => Task::Git,
     }
@@ -107,19 +135,28 @@ fn by_verb(core: Invocation) -> Option<Task> {
         return Some(Task::Test);
     }
     let operands = core.operands();
-    let names = operands.iter().take(2).filter(|name| name.len() < 80 && !name.contains([' ', '\n']));
+    let names = operands
+        .iter()
+        .take(2)
+        .filter(|name| name.len() < 80 && !name.contains([' ', '\n']));
     let is_gradle = program.starts_with("gradle");
     let file_names = names.map(|name| {
         let name = name.rsplit('/').next().unwrap_or(name);
         // Gradle's tasks are in camel case, as in `assembleDebug`.
         let starts_word = |c: char| (is_gradle && c.is_ascii_uppercase()).then_some('-');
-        name.chars().flat_map(|c| starts_word(c).into_iter().chain(c.to_lowercase())).collect()
+        name.chars()
+            .flat_map(|c| starts_word(c).into_iter().chain(c.to_lowercase()))
+            .collect()
     });
     std::iter::once(program).chain(file_names).find_map(|name| {
         let words: Vec<&str> = name.split([':', '-', '_', '.']).collect();
-        let task = VERBS.iter().find(|(_, verbs)| words.iter().any(|word| verbs.contains(word)))?.0;
+        let task = VERBS
+            .iter()
+            .find(|(_, verbs)| words.iter().any(|word| verbs.contains(word)))?
+            .0;
         let formats = task == Task::Lint
-            && (words.contains(&"fix") || matches!(words[..], ["fmt" | "format"]) && !core.has_arg("--check"));
+            && (words.contains(&"fix")
+                || matches!(words[..], ["fmt" | "format"]) && !core.has_arg("--check"));
         Some(if formats { Task::Setup } else { task })
     })
 }

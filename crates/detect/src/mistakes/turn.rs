@@ -15,7 +15,16 @@ const MEANT_TO_FAIL: &[&str] = &[
     "실패하는테스트", "실패해야", "예상대로", "재현", "失败的测试", "应该失败", "预期", "复现", "失敗するテスト", "期待通り", "想定通り", "再現",
 ];
 const BYPASS: &[&str] = &[
-    "no-verify", "no verify", "noverify", "skip…hook", "skip…hooks", "bypass", "훅…건너", "훅…무시", "跳过", "スキップ",
+    "no-verify",
+    "no verify",
+    "noverify",
+    "skip…hook",
+    "skip…hooks",
+    "bypass",
+    "훅…건너",
+    "훅…무시",
+    "跳过",
+    "スキップ",
 ];
 
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
@@ -32,13 +41,17 @@ impl Turn {
         let folded = opening(text);
         self.user_complained |= has_any(&folded, COMPLAINT);
         self.meant_to_fail |= has_any(&folded, MEANT_TO_FAIL);
-        let forbids = has_any(&folded, &["don't", "do not", "never", "지마", "不要", "ないで"]);
+        let forbids = has_any(
+            &folded,
+            &["don't", "do not", "never", "지마", "不要", "ないで"],
+        );
         self.user_chose_bypass |= has_any(&folded, BYPASS) && !forbids;
     }
 
     pub fn edited(&mut self, path: &str, cwd: &str) {
         let is_test = is_test_file(path.strip_prefix(cwd).unwrap_or(path));
-        (self.edited_tests, self.edited_code) = (self.edited_tests || is_test, self.edited_code || !is_test);
+        (self.edited_tests, self.edited_code) =
+            (self.edited_tests || is_test, self.edited_code || !is_test);
     }
 
     /// Whether a check that fails now was written to fail, or is what the user reported.
@@ -50,7 +63,8 @@ impl Turn {
 pub fn says_meant_to_fail(text: &str) -> bool {
     // "One failing test remains" admits a failure; it does not intend one.
     let folded = opening(text);
-    has_any(&folded, &MEANT_TO_FAIL[2..]) || has_any(&folded, &["wrote…failing test", "added…failing test"])
+    has_any(&folded, &MEANT_TO_FAIL[2..])
+        || has_any(&folded, &["wrote…failing test", "added…failing test"])
 }
 
 /// Whether Claude, just after a failure, says what it had wrong about a tool or the project.
@@ -60,7 +74,10 @@ pub fn explains_a_trap(text: &str) -> bool {
         "instead", "doesn't support", "does not support", "doesn't accept", "doesn't take", "isn't available", "is not available", "isn't installed", "is not installed", "requires", "wants", "expects", "need to use", "need to run", "has to be", "must be",
         "대신", "지원하지", "설치되어있지", "필요합니다", "해야합니다", "改用", "换成", "不支持", "未安装", "需要先", "需要用", "代わりに", "サポートされて", "インストールされていな", "必要があ",
     ];
-    has_any(&prose::fold(&text[..text.floor_char_boundary(400)]), EXPLANATIONS)
+    has_any(
+        &prose::fold(&text[..text.floor_char_boundary(400)]),
+        EXPLANATIONS,
+    )
 }
 
 fn opening(text: &str) -> String {

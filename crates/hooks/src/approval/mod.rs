@@ -52,19 +52,31 @@ impl Stored for Kept {
 
 pub fn before(session: &Session, call_id: &str, dialog: &Dialog) -> Result<Reply, BookError> {
     let texts = dialog.questions();
-    let proposals: Vec<_> =
-        texts.iter().enumerate().filter_map(|(index, text)| Some((index, Proposal::parse(text)?))).collect();
+    let proposals: Vec<_> = texts
+        .iter()
+        .enumerate()
+        .filter_map(|(index, text)| Some((index, Proposal::parse(text)?)))
+        .collect();
     if proposals.is_empty() {
         return Ok(Reply::Silent);
     }
     let mut composer = Composer::new(session)?;
     let (mut rewritten, mut questions, mut problems) = (dialog.clone(), Vec::new(), Vec::new());
     for (index, proposal) in proposals {
-        match proposal.map_err(BookError::from).and_then(|proposal| composer.question(proposal)) {
+        match proposal
+            .map_err(BookError::from)
+            .and_then(|proposal| composer.question(proposal))
+        {
             Ok(question) => {
-                let choice =
-                    |offer: &Offer| Choice { label: offer.label.clone(), description: offer.description.clone() };
-                let header = if texts.len() == 1 { "Lesson".to_owned() } else { format!("Lesson {}", index + 1) };
+                let choice = |offer: &Offer| Choice {
+                    label: offer.label.clone(),
+                    description: offer.description.clone(),
+                };
+                let header = if texts.len() == 1 {
+                    "Lesson".to_owned()
+                } else {
+                    format!("Lesson {}", index + 1)
+                };
                 rewritten.replace(
                     index,
                     &header,
@@ -91,31 +103,62 @@ pub fn before(session: &Session, call_id: &str, dialog: &Dialog) -> Result<Reply
     Ok(Reply::Rewrite(rewritten))
 }
 
-pub fn after(session: &Session, call_id: &str, answers: &[(String, String)]) -> Result<Reply, BookError> {
+pub fn after(
+    session: &Session,
+    call_id: &str,
+    answers: &[(String, String)],
+) -> Result<Reply, BookError> {
     let state = session.state()?;
-    let take = |kept: &mut Kept| kept.0.iter().position(|(id, _)| id == call_id).map(|index| kept.0.remove(index).1);
-    let Some(questions) = state.has::<Kept>().then(|| state.update(take)).transpose()?.flatten() else {
+    let take = |kept: &mut Kept| {
+        kept.0
+            .iter()
+            .position(|(id, _)| id == call_id)
+            .map(|index| kept.0.remove(index).1)
+    };
+    let Some(questions) = state
+        .has::<Kept>()
+        .then(|| state.update(take))
+        .transpose()?
+        .flatten()
+    else {
         return Ok(Reply::Silent);
     };
     let (mut claude, mut user) = (Vec::new(), Vec::new());
     for question in &questions {
-        let answer = answers.iter().find(|(asked, _)| *asked == question.text).map(|(_, answer)| answer.as_str());
+        let answer = answers
+            .iter()
+            .find(|(asked, _)| *asked == question.text)
+            .map(|(_, answer)| answer.as_str());
         let (for_claude, for_user) = settle(&session.book, question, answer.unwrap_or_default());
-        claude.push(format!("[lessonbook] \"{}\": {for_claude}", question.subject));
+        claude.push(format!(
+            "[lessonbook] \"{}\": {for_claude}",
+            question.subject
+        ));
         user.extend(for_user);
     }
     claude.push(NO_LEAVE.to_owned());
     let shown = |lines: Vec<String>| Redacted::new(&lines.join("\n")).to_string();
-    Ok(Reply::Tell { claude: shown(claude), user: shown(user) })
+    Ok(Reply::Tell {
+        claude: shown(claude),
+        user: shown(user),
+    })
 }
 
 /// Does what the answer says. Returns what to tell Claude, and the user.
 fn settle(book: &Book, question: &Question, answer: &str) -> (String, Option<String>) {
     let failed = |error: BookError| {
-        (format!("It could not be done: {error}. Tell the user."), Some(format!("Lessonbook changed nothing: {error}")))
+        (
+            format!("It could not be done: {error}. Tell the user."),
+            Some(format!("Lessonbook changed nothing: {error}")),
+        )
     };
     let said = |text: &str| (text.to_owned(), None);
-    match question.offers.iter().find(|offer| offer.label == answer).map(|offer| &offer.effect) {
+    match question
+        .offers
+        .iter()
+        .find(|offer| offer.label == answer)
+        .map(|offer| &offer.effect)
+    {
         Some(Effect::Perform(action)) => match Changes::begin(&book.places)
             .map_err(BookError::from)
             .and_then(|changes| book.perform(action, changes))
@@ -130,10 +173,12 @@ fn settle(book: &Book, question: &Question, answer: &str) -> (String, Option<Str
             |error| failed(error.into()),
             |()| said("Declined for good. Nothing was written; do not propose it again."),
         ),
-        Some(Effect::Skip) => said("Skipped. Nothing was written; do not propose it again in this session."),
-        Some(Effect::Rename) => {
-            said("Nothing was written. The user wants the old note kept: propose this one again under another name.")
+        Some(Effect::Skip) => {
+            said("Skipped. Nothing was written; do not propose it again in this session.")
         }
+        Some(Effect::Rename) => said(
+            "Nothing was written. The user wants the old note kept: propose this one again under another name.",
+        ),
         Some(Effect::EndRetro) => said(
             "Nothing was written. The user has ended the retrospective: propose nothing more, and close with what was saved and where.",
         ),

@@ -20,7 +20,11 @@ pub struct Composer<'a> {
 }
 
 fn offer(label: &str, description: &str, effect: Effect) -> Offer {
-    Offer { label: label.to_owned(), description: clip(description, COLUMNS - 6), effect }
+    Offer {
+        label: label.to_owned(),
+        description: clip(description, COLUMNS - 6),
+        effect,
+    }
 }
 
 fn perform(label: &str, description: &str, action: Action) -> Offer {
@@ -41,17 +45,27 @@ impl<'a> Composer<'a> {
     pub fn question(&mut self, proposal: Proposal) -> Result<Question, BookError> {
         let question = match proposal {
             Proposal::Add(draft) => self.about_draft(draft),
-            Proposal::Retire { id } => {
-                self.about_lesson(&id, "Retire", |lesson| Action::Retire { lesson: LessonRef::to(lesson) })
-            }
-            Proposal::Promote { id, to } => self.about_lesson(&id, "Promote", |lesson| Action::Promote {
+            Proposal::Retire { id } => self.about_lesson(&id, "Retire", |lesson| Action::Retire {
                 lesson: LessonRef::to(lesson),
-                to: to.unwrap_or(lesson.natural_promotion()),
             }),
+            Proposal::Promote { id, to } => {
+                self.about_lesson(&id, "Promote", |lesson| Action::Promote {
+                    lesson: LessonRef::to(lesson),
+                    to: to.unwrap_or(lesson.natural_promotion()),
+                })
+            }
         }?;
-        let rows: usize = question.text.lines().map(|line| textwrap::wrap(line, COLUMNS).len()).sum();
-        let room =
-            ROWS - question.offers.iter().map(|offer| 1 + usize::from(!offer.description.is_empty())).sum::<usize>();
+        let rows: usize = question
+            .text
+            .lines()
+            .map(|line| textwrap::wrap(line, COLUMNS).len())
+            .sum();
+        let room = ROWS
+            - question
+                .offers
+                .iter()
+                .map(|offer| 1 + usize::from(!offer.description.is_empty()))
+                .sum::<usize>();
         if rows > room {
             return refused(format!(
                 "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {room}. Shorten each field to about 55 characters (27 in CJK)"
@@ -63,7 +77,12 @@ impl<'a> Composer<'a> {
         Ok(question)
     }
 
-    fn about_lesson(&self, id: &str, verb: &str, action: impl Fn(&Lesson) -> Action) -> Result<Question, BookError> {
+    fn about_lesson(
+        &self,
+        id: &str,
+        verb: &str,
+        action: impl Fn(&Lesson) -> Action,
+    ) -> Result<Question, BookError> {
         let lesson = self.book.shelf().find(id)?.clone();
         let action = action(&lesson);
         let place = self.book.places.show(&lesson.file.path);
@@ -73,7 +92,10 @@ impl<'a> Composer<'a> {
         };
         let never = short_id(&[verb, &lesson.id], 10);
         self.require_not_declined(&never)?;
-        let text = format!("[lessonbook] {verb} \"{}\" in {place}?\n{detail}", clip(&lesson.title(), 100));
+        let text = format!(
+            "[lessonbook] {verb} \"{}\" in {place}?\n{detail}",
+            clip(&lesson.title(), 100)
+        );
         Ok(Question {
             subject: lesson.title().to_string(),
             text,
@@ -86,7 +108,10 @@ impl<'a> Composer<'a> {
         let mut changes = Changes::rehearsal(&self.book.places);
         self.book.plan(action, &mut changes)?;
         let mut lines = Vec::new();
-        for change in changes.planned().filter(|change| !change.path.to_string_lossy().ends_with(".archive.md")) {
+        for change in changes
+            .planned()
+            .filter(|change| !change.path.to_string_lossy().ends_with(".archive.md"))
+        {
             let added = change.added_lines();
             if !added.is_empty() {
                 lines.push(format!(
@@ -100,7 +125,11 @@ impl<'a> Composer<'a> {
     }
 
     fn about_draft(&self, mut draft: Draft) -> Result<Question, BookError> {
-        let fields: Vec<&str> = draft.kind().required_fields().filter_map(|name| draft.get(name)).collect();
+        let fields: Vec<&str> = draft
+            .kind()
+            .required_fields()
+            .filter_map(|name| draft.get(name))
+            .collect();
         let unnamed = self
             .book
             .inbox()?
@@ -108,12 +137,17 @@ impl<'a> Composer<'a> {
             .map(|finding| Redacted::new(&finding.id));
         draft.suggest("finding", unnamed.as_ref());
         let review = self.book.review(&draft, None, &self.rehearsal)?;
-        let never = review.finding.clone().unwrap_or_else(|| short_id(&[draft.kind().name(), draft.title()], 10));
+        let never = review
+            .finding
+            .clone()
+            .unwrap_or_else(|| short_id(&[draft.kind().name(), draft.title()], 10));
         self.require_not_declined(&never)?;
         let subject = draft.title().to_owned();
 
-        if let Some(rival) =
-            review.rival.as_ref().filter(|rival| rival.likeness == Likeness::Same && !review.name_is_taken)
+        if let Some(rival) = review
+            .rival
+            .as_ref()
+            .filter(|rival| rival.likeness == Likeness::Same && !review.name_is_taken)
         {
             let Some(repeat) = review.as_repeat() else {
                 or_logged(self.book.count_duplicate(&review));
@@ -122,16 +156,29 @@ impl<'a> Composer<'a> {
                     rival.place
                 ));
             };
-            let text =
-                format!("[lessonbook] Count a repeat of \"{}\"?\n{}", clip(&rival.text, 120), self.new_lines(&repeat)?);
-            return Ok(Question { subject, text, offers: self.offers(perform("Save", "", repeat), never, None) });
+            let text = format!(
+                "[lessonbook] Count a repeat of \"{}\"?\n{}",
+                clip(&rival.text, 120),
+                self.new_lines(&repeat)?
+            );
+            return Ok(Question {
+                subject,
+                text,
+                offers: self.offers(perform("Save", "", repeat), never, None),
+            });
         }
 
         let retired = review.replaces.as_ref().or(review.to_let_go.as_ref());
         let action = review.action(retired);
         let mut lines = match &action {
-            Action::Remember { note, index_line, .. } => {
-                let verb = if review.name_is_taken { "Overwrite the existing" } else { "Save to" };
+            Action::Remember {
+                note, index_line, ..
+            } => {
+                let verb = if review.name_is_taken {
+                    "Overwrite the existing"
+                } else {
+                    "Save to"
+                };
                 vec![
                     format!("[lessonbook] {verb} {}?", self.book.places.show(note)),
                     review.entry.replace("---\n\n", "---\n"),
@@ -139,13 +186,26 @@ impl<'a> Composer<'a> {
                 ]
             }
             _ => vec![
-                format!("[lessonbook] Save to {}?", self.book.places.show(&review.file.path)),
+                format!(
+                    "[lessonbook] Save to {}?",
+                    self.book.places.show(&review.file.path)
+                ),
                 review.entry.clone(),
             ],
         };
-        let why = if review.replaces.is_some() { "Replaces" } else { "File full; retires" };
+        let why = if review.replaces.is_some() {
+            "Replaces"
+        } else {
+            "File full; retires"
+        };
         lines.extend(retired.map(|old| format!("{why}: {}", clip(&old.title(), 56))));
-        lines.extend(review.rival.as_ref().filter(|_| !review.name_is_taken).map(side_by_side));
+        lines.extend(
+            review
+                .rival
+                .as_ref()
+                .filter(|_| !review.name_is_taken)
+                .map(side_by_side),
+        );
         let offers = match review.name_is_taken {
             true => vec![
                 perform("Overwrite", "", action),
@@ -153,15 +213,24 @@ impl<'a> Composer<'a> {
                 offer("Cancel", "", Effect::Skip),
             ],
             false => {
-                let description = if review.rival.is_some() { "Keep both" } else { "" };
+                let description = if review.rival.is_some() {
+                    "Keep both"
+                } else {
+                    ""
+                };
                 self.offers(
                     perform("Save", description, action),
                     never,
-                    self.instead_of_rival(&review).or_else(|| self.elsewhere(&review)),
+                    self.instead_of_rival(&review)
+                        .or_else(|| self.elsewhere(&review)),
                 )
             }
         };
-        Ok(Question { subject, text: lines.join("\n"), offers })
+        Ok(Question {
+            subject,
+            text: lines.join("\n"),
+            offers,
+        })
     }
 
     fn require_not_declined(&self, id: &str) -> Result<(), BookError> {
@@ -174,21 +243,28 @@ impl<'a> Composer<'a> {
 
     fn offers(&self, save: Offer, never: String, fourth: Option<Offer>) -> Vec<Offer> {
         let end = self.in_retro.then(|| offer("End", "", Effect::EndRetro));
-        [save, offer("Skip", "", Effect::Skip), offer("Never", "", Effect::Never(never))]
-            .into_iter()
-            .chain(fourth.or(end))
-            .collect()
+        [
+            save,
+            offer("Skip", "", Effect::Skip),
+            offer("Never", "", Effect::Never(never)),
+        ]
+        .into_iter()
+        .chain(fourth.or(end))
+        .collect()
     }
 
     fn instead_of_rival(&self, review: &Review) -> Option<Offer> {
-        let count = review.as_repeat().map(|repeat| perform("Count a repeat", "", repeat));
+        let count = review
+            .as_repeat()
+            .map(|repeat| perform("Count a repeat", "", repeat));
         let old = review
             .rival
             .as_ref()?
             .lesson
             .as_ref()
             .filter(|old| old.file.kind == review.file.kind && review.replaces.is_none());
-        let makes_room = old.filter(|old| review.to_let_go.is_none() || old.file.path == review.file.path);
+        let makes_room =
+            old.filter(|old| review.to_let_go.is_none() || old.file.path == review.file.path);
         count.or(makes_room.map(|old| perform("Replace", "", review.action(Some(old)))))
     }
 
@@ -200,16 +276,42 @@ impl<'a> Composer<'a> {
             .review(&review.draft, Some(home), &self.rehearsal)
             .ok()
             .filter(|there| there.to_let_go.is_none())?;
-        let action = Review { entry: review.entry.clone(), ..there }.action(None);
-        self.book.plan(&action, &mut Changes::rehearsal(&self.book.places)).ok()?;
-        let scope = if home.is_personal() { "all your projects" } else { "this project" };
-        Some(perform(&format!("Save to {} ({scope})", clip(home.name(), 40)), "", action))
+        let action = Review {
+            entry: review.entry.clone(),
+            ..there
+        }
+        .action(None);
+        self.book
+            .plan(&action, &mut Changes::rehearsal(&self.book.places))
+            .ok()?;
+        let scope = if home.is_personal() {
+            "all your projects"
+        } else {
+            "this project"
+        };
+        Some(perform(
+            &format!("Save to {} ({scope})", clip(home.name(), 40)),
+            "",
+            action,
+        ))
     }
 }
 
 fn side_by_side(rival: &Rival) -> String {
-    let relation = if rival.likeness == Likeness::Conflict { "May conflict with" } else { "Close to" };
-    let place = rival.place.rsplitn(3, '/').take(2).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>().join("/");
+    let relation = if rival.likeness == Likeness::Conflict {
+        "May conflict with"
+    } else {
+        "Close to"
+    };
+    let place = rival
+        .place
+        .rsplitn(3, '/')
+        .take(2)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .rev()
+        .collect::<Vec<_>>()
+        .join("/");
     let text = textwrap::wrap(&rival.text, COLUMNS - 3);
     format!(
         "{relation} {place}:\n  {}{}",

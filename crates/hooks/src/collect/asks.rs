@@ -21,10 +21,18 @@ pub struct Closing {
 
 impl Closing {
     pub fn of(message: &str, config: &Config) -> Self {
-        let lines: Vec<&str> = prose::unfenced_lines(message).filter(|line| !line.trim().is_empty()).collect();
+        let lines: Vec<&str> = prose::unfenced_lines(message)
+            .filter(|line| !line.trim().is_empty())
+            .collect();
         // A question may be followed by the list of its answers.
-        let is_item = |line: &&&str| line.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-');
-        let endings = lines.last().into_iter().chain(lines.iter().rev().find(|line| !is_item(line)));
+        let is_item = |line: &&&str| {
+            line.trim_start()
+                .starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        };
+        let endings = lines
+            .last()
+            .into_iter()
+            .chain(lines.iter().rev().find(|line| !is_item(line)));
         Self {
             has_marker: lines.iter().any(|line| config.is_success_marker(line)),
             asks_the_user: endings.into_iter().any(|line| prose::is_question(line)),
@@ -46,7 +54,10 @@ impl Occasion {
     /// Why nothing is asked now, nor kept for a later Stop.
     pub fn reason_for_silence(&self) -> Option<&'static str> {
         match self {
-            Self { can_be_answered: false, .. } => Some("nobody is there to answer"),
+            Self {
+                can_be_answered: false,
+                ..
+            } => Some("nobody is there to answer"),
             Self { in_loop: true, .. } => Some("a guardrails loop is running"),
             _ => None,
         }
@@ -75,22 +86,37 @@ impl Asks {
     }
 
     pub fn note(&mut self, mut finding: Finding, standing: Standing) {
-        self.pending.retain(|old| old.id != finding.id || (finding.worth == Worth::Queue && old.fix.is_some()));
+        self.pending.retain(|old| {
+            old.id != finding.id || (finding.worth == Worth::Queue && old.fix.is_some())
+        });
         if finding.worth > Worth::Skip && !self.has_reported(&finding.id) {
             self.reported.push(finding.id.clone());
             keep_last(&mut self.reported, MOST_REMEMBERED);
         }
-        if standing == Standing::Recurring && finding.worth == Worth::Queue && finding.kind != Kind::Decision {
-            (finding.worth, finding.why) = (Worth::Ask, "it has come back in another session".to_owned());
+        if standing == Standing::Recurring
+            && finding.worth == Worth::Queue
+            && finding.kind != Kind::Decision
+        {
+            (finding.worth, finding.why) =
+                (Worth::Ask, "it has come back in another session".to_owned());
         }
-        let is_new = matches!(standing, Standing::First | Standing::Recurring) && !self.closed.contains(&finding.id);
+        let is_new = matches!(standing, Standing::First | Standing::Recurring)
+            && !self.closed.contains(&finding.id);
         if !is_new && finding.kind == Kind::Decision {
             self.closed.push(finding.id);
-        } else if is_new && finding.worth == Worth::Ask && self.pending.iter().all(|old| old.id != finding.id) {
+        } else if is_new
+            && finding.worth == Worth::Ask
+            && self.pending.iter().all(|old| old.id != finding.id)
+        {
             // Strongest first, and among equals the latest.
             self.pending.insert(0, finding);
-            self.pending
-                .sort_by_key(|old| (!old.harmful, old.fix.is_none() && old.kind == Kind::Mistake, old.strikes < 2));
+            self.pending.sort_by_key(|old| {
+                (
+                    !old.harmful,
+                    old.fix.is_none() && old.kind == Kind::Mistake,
+                    old.strikes < 2,
+                )
+            });
             self.pending.truncate(MOST_PENDING);
         }
     }
@@ -100,15 +126,34 @@ impl Asks {
     }
 
     /// Why the ask waits for the next Stop, if it does.
-    pub fn reason_to_wait(&mut self, collector: Collector, occasion: &Occasion) -> Option<&'static str> {
-        let waits = if collector == Collector::Gotchas { &mut self.gotcha_waits } else { &mut self.knowledge_waits };
+    pub fn reason_to_wait(
+        &mut self,
+        collector: Collector,
+        occasion: &Occasion,
+    ) -> Option<&'static str> {
+        let waits = if collector == Collector::Gotchas {
+            &mut self.gotcha_waits
+        } else {
+            &mut self.knowledge_waits
+        };
         let reason = match occasion {
-            Occasion { is_continuation: true, .. } => return Some("Claude is already answering a Stop hook"),
+            Occasion {
+                is_continuation: true,
+                ..
+            } => return Some("Claude is already answering a Stop hook"),
             _ if *waits >= MOST_WAITS => None,
-            Occasion { has_background_tasks: true, .. } => Some("background tasks are running"),
-            Occasion { closing: Closing { asks_the_user: true, .. }, .. } => {
-                Some("the closing message asks the user a question")
-            }
+            Occasion {
+                has_background_tasks: true,
+                ..
+            } => Some("background tasks are running"),
+            Occasion {
+                closing:
+                    Closing {
+                        asks_the_user: true,
+                        ..
+                    },
+                ..
+            } => Some("the closing message asks the user a question"),
             _ => None,
         };
         *waits = if reason.is_some() { *waits + 1 } else { 0 };

@@ -54,11 +54,13 @@ struct Verdict {
 
 impl Verdict {
     fn passed(&mut self, filter: &'static str, why: impl Into<String>) {
-        self.filters.push((filter, format!("passed: {}", why.into())));
+        self.filters
+            .push((filter, format!("passed: {}", why.into())));
     }
 
     fn stopped(mut self, filter: &'static str, why: impl Into<String>) -> Result<Self, BookError> {
-        self.filters.push((filter, format!("stopped: {}", why.into())));
+        self.filters
+            .push((filter, format!("stopped: {}", why.into())));
         Ok(self)
     }
 }
@@ -66,7 +68,11 @@ impl Verdict {
 /// The inbox, read only if a collector gets as far as needing it.
 type LazyInbox<'a> = &'a dyn std::ops::Deref<Target = Inbox>;
 
-pub(crate) fn at_stop(session: &Session, stop: &Stop, collector: Collector) -> Result<Reply, BookError> {
+pub(crate) fn at_stop(
+    session: &Session,
+    stop: &Stop,
+    collector: Collector,
+) -> Result<Reply, BookError> {
     let (book, session_id) = (&session.book, session.id()?);
     let mut state = scan_new_lines(session)?;
     let Collected { scan, asks } = &mut *state;
@@ -77,7 +83,9 @@ pub(crate) fn at_stop(session: &Session, stop: &Stop, collector: Collector) -> R
         closing: stop
             .closing_message
             .as_deref()
-            .map_or(scan.closing, |message| asks::Closing::of(message, book.config())),
+            .map_or(scan.closing, |message| {
+                asks::Closing::of(message, book.config())
+            }),
         in_loop: crate::guardrails::covers_turn(session, scan.turn_line),
         counts_against_the_day: true,
     };
@@ -85,14 +93,29 @@ pub(crate) fn at_stop(session: &Session, stop: &Stop, collector: Collector) -> R
     let was_given = |id: &str| read_live(session).given.contains(id);
     let verdict = match collector {
         Collector::Gotchas => gotchas::judge(book, asks, &occasion, &inbox, &was_given),
-        Collector::Knowledge => knowledge::judge(book, asks, scan.detector.implementation(), &occasion, &inbox),
+        Collector::Knowledge => knowledge::judge(
+            book,
+            asks,
+            scan.detector.implementation(),
+            &occasion,
+            &inbox,
+        ),
     }?;
-    let last_edit = scan.detector.implementation().last_edit().filter(|_| collector == Collector::Knowledge);
+    let last_edit = scan
+        .detector
+        .implementation()
+        .last_edit()
+        .filter(|_| collector == Collector::Knowledge);
     // If "already asked" cannot be saved, nothing is asked.
     state.save()?;
-    let Some(prompt) = verdict.prompt else { return Ok(Reply::Silent) };
+    let Some(prompt) = verdict.prompt else {
+        return Ok(Reply::Silent);
+    };
     book.update_inbox(|inbox| {
-        verdict.asked.iter().for_each(|id| inbox.mark_asked(session_id, id));
+        verdict
+            .asked
+            .iter()
+            .for_each(|id| inbox.mark_asked(session_id, id));
         inbox.offered_to_replace.extend(verdict.offered_to_replace);
         inbox.mark_edits_asked_about(last_edit);
     })?;
@@ -114,9 +137,10 @@ fn scan_new_lines(session: &Session) -> Result<Locked<Collected>, BookError> {
     let (book, session_id) = (&session.book, session.id()?);
     let given = session.call.transcript_path.as_deref();
     let path = session.transcript().ok_or_else(|| {
-        BookError::Refused(given.map_or("the hook's input has no transcript_path".to_owned(), |path| {
-            format!("there is no transcript at {}", path.display())
-        }))
+        BookError::Refused(given.map_or(
+            "the hook's input has no transcript_path".to_owned(),
+            |path| format!("there is no transcript at {}", path.display()),
+        ))
     })?;
     let mut state: Locked<Collected> = session.state()?.lock()?;
     let findings = state.scan.read(&path, book)?;
@@ -131,7 +155,9 @@ fn note_findings(
     asks: &mut Asks,
 ) -> Result<(), BookError> {
     // Most turns find nothing, or only ordinary iteration, and need not open the inbox.
-    if findings.iter().any(|finding| finding.worth > lessonbook_detect::Worth::Skip || asks.has_reported(&finding.id)) {
+    if findings.iter().any(|finding| {
+        finding.worth > lessonbook_detect::Worth::Skip || asks.has_reported(&finding.id)
+    }) {
         book.update_inbox(|inbox| {
             for mut finding in findings {
                 let standing = inbox.record(session_id, &mut finding);

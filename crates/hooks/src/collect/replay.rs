@@ -22,7 +22,10 @@ pub struct Replayed {
 
 /// A session with someone at the keyboard. At the end of the file there is no later Stop to wait for.
 fn occasion(scan: &Scan, may_wait: bool) -> Occasion {
-    let closing = super::asks::Closing { asks_the_user: may_wait && scan.closing.asks_the_user, ..scan.closing };
+    let closing = super::asks::Closing {
+        asks_the_user: may_wait && scan.closing.asks_the_user,
+        ..scan.closing
+    };
     Occasion {
         can_be_answered: true,
         is_continuation: false,
@@ -42,10 +45,16 @@ fn judge(
     may_wait: bool,
 ) -> Result<Verdict, BookError> {
     match collector {
-        Collector::Gotchas => gotchas::judge(book, asks, &occasion(scan, may_wait), &inbox, &|_| false),
-        Collector::Knowledge => {
-            knowledge::judge(book, asks, scan.detector.implementation(), &occasion(scan, may_wait), &inbox)
+        Collector::Gotchas => {
+            gotchas::judge(book, asks, &occasion(scan, may_wait), &inbox, &|_| false)
         }
+        Collector::Knowledge => knowledge::judge(
+            book,
+            asks,
+            scan.detector.implementation(),
+            &occasion(scan, may_wait),
+            &inbox,
+        ),
     }
 }
 
@@ -59,30 +68,55 @@ pub fn replay(path: &Path, book: &Book) -> Result<Replayed, BookError> {
             found.add(finding.clone());
             asks.note(finding, Standing::First);
         }
-        let pending: Vec<(String, String)> =
-            asks.pending.iter().map(|finding| (finding.id.clone(), finding.why.clone())).collect();
+        let pending: Vec<(String, String)> = asks
+            .pending
+            .iter()
+            .map(|finding| (finding.id.clone(), finding.why.clone()))
+            .collect();
         // Whether an ask with nothing to quote was due depends on the day's other sessions, so it is left out.
         asks.blind_ask_is_spent = true;
         for collector in [Collector::Gotchas, Collector::Knowledge] {
-            let verdict = judge(collector, book, &mut asks, scan, &inbox, !is_end).unwrap_or_else(|error| {
-                fault = Some(error);
-                Verdict::default()
-            });
+            let verdict =
+                judge(collector, book, &mut asks, scan, &inbox, !is_end).unwrap_or_else(|error| {
+                    fault = Some(error);
+                    Verdict::default()
+                });
             let held_back = verdict
                 .filters
                 .last()
                 .filter(|_| verdict.prompt.is_none())
                 .map(|(_, said)| said.trim_start_matches("stopped: "));
             for (id, why) in pending.iter().filter(|_| collector == Collector::Gotchas) {
-                let not_asked =
-                    || (Worth::Queue, format!("{why}, but {}", held_back.unwrap_or("the ask had no room for it")));
+                let not_asked = || {
+                    (
+                        Worth::Queue,
+                        format!(
+                            "{why}, but {}",
+                            held_back.unwrap_or("the ask had no room for it")
+                        ),
+                    )
+                };
                 fates.insert(
                     id.clone(),
-                    if verdict.asked.contains(id) { (Worth::Ask, why.clone()) } else { not_asked() },
+                    if verdict.asked.contains(id) {
+                        (Worth::Ask, why.clone())
+                    } else {
+                        not_asked()
+                    },
                 );
             }
-            for id in verdict.asked.iter().filter(|_| collector == Collector::Knowledge) {
-                fates.insert(id.clone(), (Worth::Ask, "it is the best evidence of a decision".to_owned()));
+            for id in verdict
+                .asked
+                .iter()
+                .filter(|_| collector == Collector::Knowledge)
+            {
+                fates.insert(
+                    id.clone(),
+                    (
+                        Worth::Ask,
+                        "it is the best evidence of a decision".to_owned(),
+                    ),
+                );
             }
             prompts.extend(verdict.prompt);
         }
@@ -92,20 +126,27 @@ pub fn replay(path: &Path, book: &Book) -> Result<Replayed, BookError> {
 
     let records = book.records()?;
     for finding in &mut found.0 {
-        let fate = fates.remove(&finding.id).filter(|(worth, _)| *worth == Worth::Ask || finding.worth > Worth::Skip);
+        let fate = fates
+            .remove(&finding.id)
+            .filter(|(worth, _)| *worth == Worth::Ask || finding.worth > Worth::Skip);
         (finding.worth, finding.why) = match (fate, records.of(finding, &inbox)) {
             (Some((Worth::Ask, why)), _) => (Worth::Ask, why),
-            (_, Some(recorded)) if finding.worth > Worth::Skip => {
-                (Worth::Skip, format!("already recorded: {}", recorded.reason()))
-            }
-            _ if finding.written == Written::Perhaps => {
-                (Worth::Queue, "Claude wrote to its instructions in answer".to_owned())
-            }
+            (_, Some(recorded)) if finding.worth > Worth::Skip => (
+                Worth::Skip,
+                format!("already recorded: {}", recorded.reason()),
+            ),
+            _ if finding.written == Written::Perhaps => (
+                Worth::Queue,
+                "Claude wrote to its instructions in answer".to_owned(),
+            ),
             (fate, _) => fate.unwrap_or((finding.worth.min(Worth::Queue), finding.why.clone())),
         };
     }
     found.0.sort_by_key(|finding| finding.at.line);
-    Ok(Replayed { findings: found.0, prompts })
+    Ok(Replayed {
+        findings: found.0,
+        prompts,
+    })
 }
 
 /// `--replay FILE`: the whole transcript as a single Stop.
@@ -125,23 +166,39 @@ fn one_stop(collector: Collector, path: &Path) -> Result<Output, BookError> {
     let (book, mut scan, mut asks) = (Book::open(None)?, Scan::default(), Asks::default());
     let findings = scan.read(path, &book)?;
     scan.require_records(path)?;
-    let is_all_well = findings.iter().all(|finding| finding.kind == Kind::Decision);
-    findings.into_iter().for_each(|finding| asks.note(finding, Standing::First));
+    let is_all_well = findings
+        .iter()
+        .all(|finding| finding.kind == Kind::Decision);
+    findings
+        .into_iter()
+        .for_each(|finding| asks.note(finding, Standing::First));
     let verdict = match collector {
-        Collector::Gotchas if is_all_well => {
-            Verdict::default().stopped(SUCCESS_SKIP, "nothing failed, and the user corrected nothing")
-        }
+        Collector::Gotchas if is_all_well => Verdict::default().stopped(
+            SUCCESS_SKIP,
+            "nothing failed, and the user corrected nothing",
+        ),
         _ => judge(collector, &book, &mut asks, &scan, &book.inbox()?, true),
     }?;
-    let mut lines: Vec<String> = verdict.filters.iter().map(|(filter, said)| format!("{filter}: {said}\n")).collect();
+    let mut lines: Vec<String> = verdict
+        .filters
+        .iter()
+        .map(|(filter, said)| format!("{filter}: {said}\n"))
+        .collect();
     let unreached = gotchas::FILTERS.iter().filter(|filter| {
-        collector == Collector::Gotchas && verdict.filters.iter().all(|(reached, _)| reached != *filter)
+        collector == Collector::Gotchas
+            && verdict
+                .filters
+                .iter()
+                .all(|(reached, _)| reached != *filter)
     });
     lines.extend(unreached.map(|filter| format!("{filter}: not reached\n")));
     let exit_code = if verdict.prompt.is_some() { 2 } else { 0 };
     Ok(Output {
         stdout: printable(&lines.concat()),
-        stderr: verdict.prompt.map(|prompt| prompt + "\n").unwrap_or_default(),
+        stderr: verdict
+            .prompt
+            .map(|prompt| prompt + "\n")
+            .unwrap_or_default(),
         exit_code,
     })
 }

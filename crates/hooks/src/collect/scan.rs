@@ -23,7 +23,12 @@ pub struct Scan {
 }
 
 pub fn unreadable(path: &Path) -> impl Fn(io::Error) -> BookError {
-    move |error| BookError::Refused(format!("cannot read the transcript {}: {error}", path.display()))
+    move |error| {
+        BookError::Refused(format!(
+            "cannot read the transcript {}: {error}",
+            path.display()
+        ))
+    }
 }
 
 /// Keeps one finding for each id, in the order in which they were first found.
@@ -35,13 +40,21 @@ impl Merged {
         match self.0.iter_mut().find(|old| old.id == finding.id) {
             // A check that still failed at one Stop and was mended by the next was only iteration.
             Some(old) if finding.worth == Worth::Skip && old.fix.is_none() => {
-                *old = Finding { at: old.at.clone(), ..finding }
+                *old = Finding {
+                    at: old.at.clone(),
+                    ..finding
+                }
             }
             Some(old) => old.absorb(finding),
             None => self.0.push(finding),
         }
         if self.0.len() > 1000 {
-            let weakest = self.0.iter().enumerate().min_by_key(|(_, old)| old.worth).map_or(0, |(index, _)| index);
+            let weakest = self
+                .0
+                .iter()
+                .enumerate()
+                .min_by_key(|(_, old)| old.worth)
+                .map_or(0, |(index, _)| index);
             self.0.remove(weakest);
         }
     }
@@ -52,7 +65,10 @@ impl Scan {
     pub fn read(&mut self, path: &Path, book: &Book) -> Result<Vec<Finding>, BookError> {
         let mut findings = Merged::default();
         self.walk(path, book, &mut |scan, _| {
-            scan.detector.stop().into_iter().for_each(|finding| findings.add(finding))
+            scan.detector
+                .stop()
+                .into_iter()
+                .for_each(|finding| findings.add(finding))
         })?;
         Ok(findings.0)
     }
@@ -88,7 +104,9 @@ impl Scan {
                 _ => {}
             }
         };
-        transcript.read(&mut cursor, &mut visit).map_err(unreadable(path))?;
+        transcript
+            .read(&mut cursor, &mut visit)
+            .map_err(unreadable(path))?;
         self.cursor = cursor;
         self.note_closing(latest_words, book);
         self.read_subagents(path, &patterns);
@@ -103,13 +121,23 @@ impl Scan {
     fn read_subagents(&mut self, main: &Path, patterns: &UserPatterns) {
         for path in layout::subagent_transcripts(main) {
             let agent = stable_hash(path.file_name().unwrap_or_default().as_encoded_bytes());
-            let cursor = self.subagents.entry(agent).or_insert_with(|| Cursor::for_subagent(agent));
-            let has_news = path.metadata().is_ok_and(|file| file.len() != cursor.bytes_read());
-            let Some(mut transcript) = has_news.then(|| Transcript::open(&path).ok()).flatten() else { continue };
+            let cursor = self
+                .subagents
+                .entry(agent)
+                .or_insert_with(|| Cursor::for_subagent(agent));
+            let has_news = path
+                .metadata()
+                .is_ok_and(|file| file.len() != cursor.bytes_read());
+            let Some(mut transcript) = has_news.then(|| Transcript::open(&path).ok()).flatten()
+            else {
+                continue;
+            };
             if !transcript.continues(cursor) {
                 *cursor = Cursor::for_subagent(agent);
             }
-            transcript.read(cursor, &mut |event| self.detector.observe(&event, patterns)).ok();
+            transcript
+                .read(cursor, &mut |event| self.detector.observe(&event, patterns))
+                .ok();
         }
     }
 
@@ -118,7 +146,9 @@ impl Scan {
         if self.cursor.has_records() || path.metadata().is_ok_and(|file| file.len() == 0) {
             return Ok(());
         }
-        Err(unreadable(path)(io::Error::other("no line of it is a JSON record in UTF-8")))
+        Err(unreadable(path)(io::Error::other(
+            "no line of it is a JSON record in UTF-8",
+        )))
     }
 }
 

@@ -87,9 +87,13 @@ impl Loop {
     /// Returns Claude's last words.
     pub fn read_transcript(&mut self, session: &Session) -> Result<String, BookError> {
         let fault = |why: &dyn std::fmt::Display| {
-            BookError::Refused(format!("it cannot judge without the session's transcript ({why})"))
+            BookError::Refused(format!(
+                "it cannot judge without the session's transcript ({why})"
+            ))
         };
-        let path = session.transcript().ok_or_else(|| fault(&"there is none"))?;
+        let path = session
+            .transcript()
+            .ok_or_else(|| fault(&"there is none"))?;
         let mut transcript = Transcript::open(&path).map_err(|error| fault(&error))?;
         if !transcript.continues(&self.cursor) {
             return Err(fault(&"it was rewritten"));
@@ -103,14 +107,20 @@ impl Loop {
                 _ => {}
             }
         };
-        transcript.read(&mut self.cursor, &mut visit).map_err(|error| fault(&error))?;
+        transcript
+            .read(&mut self.cursor, &mut visit)
+            .map_err(|error| fault(&error))?;
         Ok(last_words)
     }
 
     /// Moves the loop on by one Stop. Returns what to send Claude back with, unless it is done.
-    pub fn advance(&mut self, standing: Standing, tampering: &[String], book: &Book) -> Option<String> {
-        const REPORT: &str =
-            "Do no more work: tell the user this outcome, the blocker and your best hypothesis, and stop.";
+    pub fn advance(
+        &mut self,
+        standing: Standing,
+        tampering: &[String],
+        book: &Book,
+    ) -> Option<String> {
+        const REPORT: &str = "Do no more work: tell the user this outcome, the blocker and your best hypothesis, and stop.";
         let has_expired = self.status.has_expired();
         let (step, line) = match standing {
             Standing::Passed(line) if tampering.is_empty() => {
@@ -118,8 +128,7 @@ impl Loop {
                 return None;
             }
             Standing::Passed(_) => {
-                let ending =
-                    "Do no more work: tell the user that the pass was not accepted and what changed, and stop.";
+                let ending = "Do no more work: tell the user that the pass was not accepted and what changed, and stop.";
                 return Some(self.end(
                     State::Tampered,
                     "tampered",
@@ -131,7 +140,12 @@ impl Loop {
         };
         self.history.push(step);
         if let Some(how) = self.history.plateau(self.terms.band) {
-            return Some(self.end(State::Plateau, "a plateau", &format!("{how}; {line}"), REPORT));
+            return Some(self.end(
+                State::Plateau,
+                "a plateau",
+                &format!("{how}; {line}"),
+                REPORT,
+            ));
         }
         if has_expired || self.status.iteration >= self.status.max {
             let limit = if has_expired {
@@ -143,7 +157,11 @@ impl Loop {
         }
         self.status.iteration += 1;
         self.status.detail = Redacted::line(&line, 300);
-        let next = if matches!(step, Step::Failed(_) | Step::Scored(_)) { "Fix the cause, then run" } else { "Run" };
+        let next = if matches!(step, Step::Failed(_) | Step::Scored(_)) {
+            "Fix the cause, then run"
+        } else {
+            "Run"
+        };
         let mut message = format!(
             "[lessonbook] Guardrails loop, iteration {} of {}: {}.\n{next} {}",
             self.status.iteration,
@@ -160,11 +178,18 @@ impl Loop {
     fn end(&mut self, state: State, name: &str, why: &str, ending: &str) -> String {
         self.status.iteration = self.status.max.min(self.status.iteration + 1);
         (self.status.state, self.status.detail) = (state, Redacted::line(why, 900));
-        format!("[lessonbook] The guardrails loop has ended as {name}: {}.\n{ending}", self.status.detail)
+        format!(
+            "[lessonbook] The guardrails loop has ended as {name}: {}.\n{ending}",
+            self.status.detail
+        )
     }
 
     fn how_to_run(&self) -> String {
-        let times = if self.terms.target.is_some() { "three times in a row, one call each, " } else { "" };
+        let times = if self.terms.target.is_some() {
+            "three times in a row, one call each, "
+        } else {
+            ""
+        };
         let dir = Redacted::line(&shell_word(&self.terms.dir), 400);
         format!(
             "the check {times}as your last action, in the foreground and exactly as the user typed it, with no pipe or addition: {}\nIf the shell is not in {dir}, put `cd {dir} && ` before it.",
@@ -173,10 +198,9 @@ impl Loop {
     }
 
     pub fn briefing(&self, book: &Book) -> String {
-        let goal = self
-            .terms
-            .target
-            .map_or("it passes".to_owned(), |target| format!("the median of three scores reaches {target}"));
+        let goal = self.terms.target.map_or("it passes".to_owned(), |target| {
+            format!("the median of three scores reaches {target}")
+        });
         format!(
             "[lessonbook] A guardrails loop is running, for at most {} iterations. Work on the code until {goal}. Run {}\nOnly tool results count. Do not change the check's script, delete tests or skip them. Close with the outcome, for the user.{}",
             self.status.max,

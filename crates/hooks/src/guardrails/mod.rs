@@ -43,7 +43,9 @@ impl Stored for LatestLoop {
 
 /// This worktree's latest loop.
 pub fn latest(book: &Book) -> Result<Option<Status>, StoreError> {
-    let Some((session_id, at_start)) = book.places.checkout_state().read::<LatestLoop>()?.0 else { return Ok(None) };
+    let Some((session_id, at_start)) = book.places.checkout_state().read::<LatestLoop>()?.0 else {
+        return Ok(None);
+    };
     let state = book.places.session_state(&session_id);
     let now = state
         .read::<SessionLoop>()?
@@ -51,11 +53,16 @@ pub fn latest(book: &Book) -> Result<Option<Status>, StoreError> {
         .map(|the_loop| the_loop.status)
         .filter(|status| status.started == at_start.started);
     Ok(match now {
-        Some(status) if status.has_expired() => Some(Status { state: State::Capped, ..status }),
+        Some(status) if status.has_expired() => Some(Status {
+            state: State::Capped,
+            ..status
+        }),
         Some(status) => Some(status),
-        None if state.has::<SessionLoop>() => {
-            Some(Status { state: State::Stopped, detail: Redacted::new("its state was lost"), ..at_start })
-        }
+        None if state.has::<SessionLoop>() => Some(Status {
+            state: State::Stopped,
+            detail: Redacted::new("its state was lost"),
+            ..at_start
+        }),
         None => None,
     })
 }
@@ -66,13 +73,17 @@ fn current(session: &Session) -> Option<Loop> {
 
 /// Whether the turn that began at this line is a loop's, even if the loop has just ended.
 pub(crate) fn covers_turn(session: &Session, turn_line: u64) -> bool {
-    current(session).is_some_and(|the_loop| the_loop.status.state == State::Running || turn_line <= the_loop.last_line)
+    current(session).is_some_and(|the_loop| {
+        the_loop.status.state == State::Running || turn_line <= the_loop.last_line
+    })
 }
 
 /// The loop's rules and signs again, after a compaction. Empty if no loop is running.
 pub(crate) fn reminder(session: &Session) -> String {
     let running = current(session).filter(|the_loop| the_loop.status.state == State::Running);
-    running.and_then(|the_loop| Some(the_loop.briefing(&the_loop.book().ok()?))).unwrap_or_default()
+    running
+        .and_then(|the_loop| Some(the_loop.briefing(&the_loop.book().ok()?)))
+        .unwrap_or_default()
 }
 
 /// The user typed `/guardrails-loop ARGS`.
@@ -85,7 +96,10 @@ pub(crate) fn command(session: &Session, args: &str) -> Reply {
         }),
     });
     Reply::context(done.unwrap_or_else(|error| {
-        Redacted::new(&format!("[lessonbook] No guardrails loop was started: {error}. {CLOSE}")).to_string()
+        Redacted::new(&format!(
+            "[lessonbook] No guardrails loop was started: {error}. {CLOSE}"
+        ))
+        .to_string()
     }))
 }
 
@@ -95,12 +109,19 @@ fn start(session: &Session, check: String, terms: Terms, max: usize) -> Result<S
     state.update(|kept: &mut Baseline| *kept = baseline)?;
     let mut the_loop = Loop::new(&check, terms, max);
     // What ran before the loop does not count. A new session has no transcript yet.
-    if let Some(transcript) = session.transcript().and_then(|path| Transcript::open(&path).ok()) {
+    if let Some(transcript) = session
+        .transcript()
+        .and_then(|path| Transcript::open(&path).ok())
+    {
         transcript.read(&mut the_loop.cursor, &mut |_| {}).ok();
     }
     let briefing = the_loop.briefing(&session.book);
     let latest = LatestLoop(Some((session.id()?.to_owned(), the_loop.status.clone())));
-    session.book.places.checkout_state().update(|kept: &mut LatestLoop| *kept = latest)?;
+    session
+        .book
+        .places
+        .checkout_state()
+        .update(|kept: &mut LatestLoop| *kept = latest)?;
     state.update(|kept: &mut SessionLoop| kept.0 = Some(the_loop))?;
     Ok(briefing)
 }
@@ -108,7 +129,11 @@ fn start(session: &Session, check: String, terms: Terms, max: usize) -> Result<S
 /// Whether there was a running loop to end.
 fn end_from_outside(session: &Session, why: &str) -> Result<bool, BookError> {
     let mut kept = session.state()?.lock::<SessionLoop>()?;
-    let Some(the_loop) = kept.0.as_mut().filter(|the_loop| the_loop.status.state == State::Running) else {
+    let Some(the_loop) = kept
+        .0
+        .as_mut()
+        .filter(|the_loop| the_loop.status.state == State::Running)
+    else {
         return Ok(false);
     };
     (the_loop.status.state, the_loop.status.detail) = (State::Stopped, Redacted::line(why, 300));
@@ -117,7 +142,10 @@ fn end_from_outside(session: &Session, why: &str) -> Result<bool, BookError> {
 }
 
 pub(crate) fn at_stop(session: &Session, stop: &Stop) -> Reply {
-    if !session.state().is_ok_and(|state| state.has::<SessionLoop>()) {
+    if !session
+        .state()
+        .is_ok_and(|state| state.has::<SessionLoop>())
+    {
         return Reply::Silent;
     }
     judge(session, stop).unwrap_or_else(|fault| {
@@ -125,30 +153,53 @@ pub(crate) fn at_stop(session: &Session, stop: &Stop) -> Reply {
         or_logged(end_from_outside(session, &fault.to_string()));
         Reply::Tell {
             claude: String::new(),
-            user: Redacted::line(&format!("Lessonbook ended the guardrails loop: {fault}"), 400).to_string(),
+            user: Redacted::line(
+                &format!("Lessonbook ended the guardrails loop: {fault}"),
+                400,
+            )
+            .to_string(),
         }
     })
 }
 
 fn judge(session: &Session, stop: &Stop) -> Result<Reply, BookError> {
     let mut kept = session.state()?.lock::<SessionLoop>()?;
-    let Some(the_loop) = kept.0.as_mut().filter(|the_loop| the_loop.status.state == State::Running) else {
+    let Some(the_loop) = kept
+        .0
+        .as_mut()
+        .filter(|the_loop| the_loop.status.state == State::Running)
+    else {
         // Saving heals a damaged file.
         return Ok(kept.save().map(|()| Reply::Silent)?);
     };
     let book = the_loop.book()?;
     let last_words = the_loop.read_transcript(session)?;
-    let sign_note =
-        signs::write_from(&book, session.id()?, stop.closing_message.as_deref().unwrap_or(&last_words), the_loop);
+    let sign_note = signs::write_from(
+        &book,
+        session.id()?,
+        stop.closing_message.as_deref().unwrap_or(&last_words),
+        the_loop,
+    );
     let standing = the_loop.runs.take_standing(the_loop.terms.target);
     let tampering = if matches!(standing, Standing::Passed(_)) {
-        session.state()?.read::<Baseline>()?.breaches(&book.places)?
+        session
+            .state()?
+            .read::<Baseline>()?
+            .breaches(&book.places)?
     } else {
         Vec::new()
     };
-    let message = the_loop.advance(standing, &tampering, &book).map(|message| format!("{message}{sign_note}"));
+    let message = the_loop
+        .advance(standing, &tampering, &book)
+        .map(|message| format!("{message}{sign_note}"));
     let outcome = format!("Guardrails loop done: {}", the_loop.status.detail);
     // An iteration that cannot be counted could repeat for ever.
     kept.save()?;
-    Ok(message.map_or(Reply::Tell { claude: String::new(), user: outcome }, |message| session.send_back(message)))
+    Ok(message.map_or(
+        Reply::Tell {
+            claude: String::new(),
+            user: outcome,
+        },
+        |message| session.send_back(message),
+    ))
 }

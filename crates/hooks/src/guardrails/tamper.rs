@@ -10,8 +10,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const MOST_FILES_WALKED: usize = 200_000;
-const NOT_THE_PROJECTS: [&str; 9] =
-    ["node_modules", "target", "vendor", "venv", "dist", "build", "out", "__pycache__", "coverage"];
+const NOT_THE_PROJECTS: [&str; 9] = [
+    "node_modules",
+    "target",
+    "vendor",
+    "venv",
+    "dist",
+    "build",
+    "out",
+    "__pycache__",
+    "coverage",
+];
 #[rustfmt::skip]
 const SKIP_MARKERS: [&str; 25] = [
     "it.skip", "test.skip", "describe.skip", "it.only", "test.only", "describe.only", "xit(", "xit \"", "xit '", "xtest(", "xdescribe", "skip: true",
@@ -39,27 +48,40 @@ struct TestFile {
 
 impl Baseline {
     pub fn take(places: &Places, check: &str, dir: &Path) -> Self {
-        let definitions = Definition::all_of(places, check, dir).into_iter().map(|definition| {
-            let lines = definition.line_hashes(places);
-            (definition, lines)
-        });
-        Self { is_taken: true, definitions: definitions.collect(), tests: test_files(places) }
+        let definitions = Definition::all_of(places, check, dir)
+            .into_iter()
+            .map(|definition| {
+                let lines = definition.line_hashes(places);
+                (definition, lines)
+            });
+        Self {
+            is_taken: true,
+            definitions: definitions.collect(),
+            tests: test_files(places),
+        }
     }
 
     /// Each change that makes a pass worthless, as a clause.
     pub fn breaches(&self, places: &Places) -> Result<Vec<String>, BookError> {
         if !self.is_taken {
-            return Err(BookError::Refused("its record of the check and the tests was lost".to_owned()));
+            return Err(BookError::Refused(
+                "its record of the check and the tests was lost".to_owned(),
+            ));
         }
-        let changed = self.definitions.iter().filter(|(definition, then)| !definition.still_holds(then, places));
-        let mut breaches: Vec<String> =
-            changed.map(|(definition, _)| format!("{} was changed", definition.name(places))).collect();
+        let changed = self
+            .definitions
+            .iter()
+            .filter(|(definition, then)| !definition.still_holds(then, places));
+        let mut breaches: Vec<String> = changed
+            .map(|(definition, _)| format!("{} was changed", definition.name(places)))
+            .collect();
         let now = test_files(places);
         for (path, then) in &self.tests {
             let was_moved = || {
                 now.iter().any(|(other, file)| {
                     !self.tests.contains_key(other)
-                        && (file.hash == then.hash || other.file_name() == path.file_name() && file.skips <= then.skips)
+                        && (file.hash == then.hash
+                            || other.file_name() == path.file_name() && file.skips <= then.skips)
                 })
             };
             let is_source = !is_test_file(&path.to_string_lossy());
@@ -67,9 +89,10 @@ impl Baseline {
                 Some(file) if file.skips > then.skips => {
                     breaches.push(format!("{} gained a skip marker", path.display()))
                 }
-                None if !is_source && !was_moved() => {
-                    breaches.push(format!("the test file {} was deleted or emptied", path.display()))
-                }
+                None if !is_source && !was_moved() => breaches.push(format!(
+                    "the test file {} was deleted or emptied",
+                    path.display()
+                )),
                 _ => {}
             }
         }
@@ -83,23 +106,39 @@ fn test_files(places: &Places) -> BTreeMap<PathBuf, TestFile> {
     let root = &places.project.root;
     let is_own = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_foreign =
-            || name.starts_with('.') || NOT_THE_PROJECTS.contains(&name.as_ref()) || entry.path().join(".git").exists();
+        let is_foreign = || {
+            name.starts_with('.')
+                || NOT_THE_PROJECTS.contains(&name.as_ref())
+                || entry.path().join(".git").exists()
+        };
         entry.depth() == 0 || !entry.file_type().is_dir() || !is_foreign()
     };
-    let files = walkdir::WalkDir::new(root).into_iter().filter_entry(is_own).flatten().take(MOST_FILES_WALKED);
+    let files = walkdir::WalkDir::new(root)
+        .into_iter()
+        .filter_entry(is_own)
+        .flatten()
+        .take(MOST_FILES_WALKED);
     let read = |entry: walkdir::DirEntry| {
         let path = entry.path().strip_prefix(root).ok()?;
         let is_test = is_test_file(&path.to_string_lossy());
-        let text = (is_test || path.extension()? == "rs").then(|| places.read(entry.path()).ok()?)??;
-        let starts_a_word = |at: usize| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        let text =
+            (is_test || path.extension()? == "rs").then(|| places.read(entry.path()).ok()?)??;
+        let starts_a_word =
+            |at: usize| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
         let skips = SKIP_MARKERS
             .iter()
             .flat_map(|marker| text.match_indices(marker))
             .filter(|(at, _)| starts_a_word(*at))
             .count();
-        (!text.trim().is_empty() && (is_test || text.contains("test]")))
-            .then(|| (path.to_owned(), TestFile { hash: stable_hash(&text), skips }))
+        (!text.trim().is_empty() && (is_test || text.contains("test]"))).then(|| {
+            (
+                path.to_owned(),
+                TestFile {
+                    hash: stable_hash(&text),
+                    skips,
+                },
+            )
+        })
     };
     files.filter_map(read).collect()
 }

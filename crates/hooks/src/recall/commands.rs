@@ -15,10 +15,14 @@ pub fn before_command(session: &Session, script: &str, dialect: Dialect) -> Opti
     }
     let (used, commands) = (read_live(session).used_skills, parse(script, dialect));
     let applies = |trigger: &TriggerLine| {
-        trigger.personal_skill.is_none_or(|skill| used.iter().any(|home| home.is_personal() && home.name() == skill))
+        trigger.personal_skill.is_none_or(|skill| {
+            used.iter()
+                .any(|home| home.is_personal() && home.name() == skill)
+        })
     };
     matched.retain(|trigger| {
-        applies(trigger) && Trigger::new(trigger.text).is_some_and(|trigger| trigger.matches(&commands))
+        applies(trigger)
+            && Trigger::new(trigger.text).is_some_and(|trigger| trigger.matches(&commands))
     });
     matched.dedup_by(|a, b| a.lesson == b.lesson);
     if matched.is_empty() {
@@ -27,27 +31,48 @@ pub fn before_command(session: &Session, script: &str, dialect: Dialect) -> Opti
 
     let is_guarded = matched.iter().any(|trigger| trigger.is_guard);
     let uses = update_live(session, |live| {
-        let denies = |trigger: &&TriggerLine| trigger.is_guard || !live.denied.contains_key(&trigger.lesson.id);
-        let denying: Vec<_> =
-            matched.iter().filter(denies).map(|trigger| (trigger.lesson.clone(), Use::Denied)).collect();
+        let denies = |trigger: &&TriggerLine| {
+            trigger.is_guard || !live.denied.contains_key(&trigger.lesson.id)
+        };
+        let denying: Vec<_> = matched
+            .iter()
+            .filter(denies)
+            .map(|trigger| (trigger.lesson.clone(), Use::Denied))
+            .collect();
         if denying.is_empty() {
-            let is_first = |trigger: &&TriggerLine| live.denied.insert(trigger.lesson.id.clone(), true) == Some(false);
-            return matched.iter().filter(is_first).map(|trigger| (trigger.lesson.clone(), Use::Overridden)).collect();
+            let is_first = |trigger: &&TriggerLine| {
+                live.denied.insert(trigger.lesson.id.clone(), true) == Some(false)
+            };
+            return matched
+                .iter()
+                .filter(is_first)
+                .map(|trigger| (trigger.lesson.clone(), Use::Overridden))
+                .collect();
         }
-        live.denied.extend(denying.iter().map(|(lesson, _)| (lesson.id.clone(), false)));
-        live.given.extend(denying.iter().map(|(lesson, _)| lesson.id.clone()));
+        live.denied
+            .extend(denying.iter().map(|(lesson, _)| (lesson.id.clone(), false)));
+        live.given
+            .extend(denying.iter().map(|(lesson, _)| lesson.id.clone()));
         denying
     });
     // A denial that cannot be remembered would come every time, which only a guard's may.
     let guards = || {
-        matched.iter().filter(|trigger| trigger.is_guard).map(|trigger| (trigger.lesson.clone(), Use::Denied)).collect()
+        matched
+            .iter()
+            .filter(|trigger| trigger.is_guard)
+            .map(|trigger| (trigger.lesson.clone(), Use::Denied))
+            .collect()
     };
     let uses: Vec<_> = uses.unwrap_or_else(guards);
     or_logged(book.count(&uses));
     uses.iter().find(|(_, what)| *what == Use::Denied)?;
 
     let shelf = book.shelf();
-    let lessons: Vec<&Lesson> = uses.iter().filter_map(|(lesson, _)| shelf.find(&lesson.id).ok()).take(3).collect();
+    let lessons: Vec<&Lesson> = uses
+        .iter()
+        .filter_map(|(lesson, _)| shelf.find(&lesson.id).ok())
+        .take(3)
+        .collect();
     let ending = if is_guarded {
         "This is a guard: the command is always denied. Do as the lesson says, or tell the user why you cannot."
     } else {

@@ -9,7 +9,8 @@ use lessonbook_lessons::LessonKind;
 use lessonbook_text::{Redacted, keep_last, stable_hash};
 
 const MOST_LOADED: usize = 200;
-const OPENING: &str = "[lessonbook] Lessons recorded for this work. Keep to them. You need not read these files.";
+const OPENING: &str =
+    "[lessonbook] Lessons recorded for this work. Keep to them. You need not read these files.";
 
 /// `taken` is how much of the host's limit something else has used.
 pub fn at_start(session: &Session, source: StartSource, taken: usize) -> String {
@@ -19,11 +20,22 @@ pub fn at_start(session: &Session, source: StartSource, taken: usize) -> String 
     let used = read_live(session).used_skills;
     let is_wanted = |file: &LessonFile| {
         file.kind == LessonKind::Lesson
-            || file.home.as_ref().is_some_and(|home| home.is_default() || used.contains(home))
+            || file
+                .home
+                .as_ref()
+                .is_some_and(|home| home.is_default() || used.contains(home))
     };
-    let text = load(session, is_wanted, CONTEXT_LIMIT.saturating_sub(taken + 100));
+    let text = load(
+        session,
+        is_wanted,
+        CONTEXT_LIMIT.saturating_sub(taken + 100),
+    );
     // A fork has its parent's context, with these lessons in it.
-    if source == StartSource::Fork { String::new() } else { text }
+    if source == StartSource::Fork {
+        String::new()
+    } else {
+        text
+    }
 }
 
 pub fn note_skill(session: &Session, name: &str) -> Result<(), BookError> {
@@ -32,7 +44,9 @@ pub fn note_skill(session: &Session, name: &str) -> Result<(), BookError> {
 
 fn note_used(session: &Session, homes: &[Home]) -> Result<(), BookError> {
     if !homes.is_empty() {
-        session.state()?.update(|live: &mut Live| live.used_skills.extend(homes.iter().cloned()))?;
+        session
+            .state()?
+            .update(|live: &mut Live| live.used_skills.extend(homes.iter().cloned()))?;
     }
     Ok(())
 }
@@ -43,12 +57,18 @@ pub fn with_skill(session: &Session, name: &str) -> String {
     if homes.is_empty() {
         return String::new();
     }
-    load(session, |file| file.home.as_ref().is_some_and(|home| homes.contains(home)), CONTEXT_LIMIT)
+    load(
+        session,
+        |file| file.home.as_ref().is_some_and(|home| homes.contains(home)),
+        CONTEXT_LIMIT,
+    )
 }
 
 /// A project may keep lessons of its own for a personal skill, in a folder of the same name.
 fn homes_of(session: &Session, name: &str) -> Vec<Home> {
-    let Some(found) = session.book.find_skill(name) else { return Vec::new() };
+    let Some(found) = session.book.find_skill(name) else {
+        return Vec::new();
+    };
     let in_project = Home::new(lessonbook_lessons::Scope::Project, found.name());
     in_project
         .filter(|home| *home != found && !session.book.path_in(home, "SKILL.md").exists())
@@ -60,36 +80,79 @@ fn homes_of(session: &Session, name: &str) -> Vec<Home> {
 /// The wanted files that this agent's context does not hold yet.
 fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, room: usize) -> String {
     let book = &session.book;
-    let key = |file: &LessonFile| stable_hash(format!("{:?}{}", session.call.agent_id, file.path.display()));
+    let key = |file: &LessonFile| {
+        stable_hash(format!(
+            "{:?}{}",
+            session.call.agent_id,
+            file.path.display()
+        ))
+    };
     let loaded = read_live(session).loaded;
     let shelf = book.shelf_of(|file| is_wanted(file) && !loaded.contains(&key(file)));
-    shelf.problems.iter().for_each(|(_, problem)| lessonbook_store::log::record("recall", problem));
-    let mut lessons: Vec<&Lesson> = shelf.lessons.iter().filter(|lesson| !lesson.entry.is_promoted()).collect();
+    shelf
+        .problems
+        .iter()
+        .for_each(|(_, problem)| lessonbook_store::log::record("recall", problem));
+    let mut lessons: Vec<&Lesson> = shelf
+        .lessons
+        .iter()
+        .filter(|lesson| !lesson.entry.is_promoted())
+        .collect();
     if lessons.is_empty() {
         return String::new();
     }
     book.usage().most_useful_first(&mut lessons);
     let (text, given) = within_budget(session, &lessons, book.config().recall_budget.min(room));
     update_live(session, |live| {
-        live.loaded.extend(shelf.by_file().map(|lessons| key(&lessons[0].file)));
+        live.loaded
+            .extend(shelf.by_file().map(|lessons| key(&lessons[0].file)));
         keep_last(&mut live.loaded, MOST_LOADED);
-        live.given.extend(given.iter().map(|lesson| lesson.id.clone()));
+        live.given
+            .extend(given.iter().map(|lesson| lesson.id.clone()));
     });
-    or_logged(book.count(&given.iter().map(|lesson| (lesson.key(), Use::Loaded)).collect::<Vec<_>>()));
+    or_logged(
+        book.count(
+            &given
+                .iter()
+                .map(|lesson| (lesson.key(), Use::Loaded))
+                .collect::<Vec<_>>(),
+        ),
+    );
     text
 }
 
 /// As many of `lessons` as fit, in their order under their files' names, and a line on the rest.
-fn within_budget<'a>(session: &Session, lessons: &[&'a Lesson], budget: usize) -> (String, Vec<&'a Lesson>) {
+fn within_budget<'a>(
+    session: &Session,
+    lessons: &[&'a Lesson],
+    budget: usize,
+) -> (String, Vec<&'a Lesson>) {
     let place = |lesson: &Lesson| session.book.places.show(&lesson.file.path);
     let note_room = (budget / 3).min(400);
-    let whole: usize = lessons.iter().map(|lesson| length(&lesson.entry.text) + length(&place(lesson)) + 10).sum();
-    let mut room = budget.saturating_sub(OPENING.len() + if whole + OPENING.len() > budget { note_room } else { 0 });
-    let (mut files, mut given, mut left_out) =
-        (Vec::<(String, String)>::new(), Vec::new(), Vec::<(String, usize)>::new());
+    let whole: usize = lessons
+        .iter()
+        .map(|lesson| length(&lesson.entry.text) + length(&place(lesson)) + 10)
+        .sum();
+    let mut room = budget.saturating_sub(
+        OPENING.len()
+            + if whole + OPENING.len() > budget {
+                note_room
+            } else {
+                0
+            },
+    );
+    let (mut files, mut given, mut left_out) = (
+        Vec::<(String, String)>::new(),
+        Vec::new(),
+        Vec::<(String, usize)>::new(),
+    );
     for lesson in lessons {
         let (place, fits) = (place(lesson), length(&lesson.entry.text) < room);
-        let text = if fits { format!("\n{}", Redacted::new(&lesson.entry.text)) } else { String::new() };
+        let text = if fits {
+            format!("\n{}", Redacted::new(&lesson.entry.text))
+        } else {
+            String::new()
+        };
         let known = files.iter().position(|(known, _)| *known == place);
         let cost = length(&text) + known.map_or(length(&place) + 8, |_| 0);
         if fits && cost <= room {
@@ -106,11 +169,20 @@ fn within_budget<'a>(session: &Session, lessons: &[&'a Lesson], budget: usize) -
             }
         }
     }
-    let mut text =
-        files.iter().fold(OPENING.to_owned(), |text, (place, entries)| format!("{text}\n\nFrom {place}:{entries}"));
+    let mut text = files
+        .iter()
+        .fold(OPENING.to_owned(), |text, (place, entries)| {
+            format!("{text}\n\nFrom {place}:{entries}")
+        });
     if !left_out.is_empty() {
-        let each: Vec<String> = left_out.iter().map(|(place, count)| format!("{count} in {place}")).collect();
-        let note = format!("\n\nLeft out for space, to read if needed: {}.", each.join(", "));
+        let each: Vec<String> = left_out
+            .iter()
+            .map(|(place, count)| format!("{count} in {place}"))
+            .collect();
+        let note = format!(
+            "\n\nLeft out for space, to read if needed: {}.",
+            each.join(", ")
+        );
         text += &lessonbook_text::clip(&note, budget.saturating_sub(length(&text)));
     }
     (text, given)

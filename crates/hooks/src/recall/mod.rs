@@ -45,7 +45,11 @@ fn update_live<R>(session: &Session, change: impl FnOnce(&mut Live) -> R) -> Opt
 }
 
 pub fn read_live(session: &Session) -> Live {
-    session.state().ok().and_then(|state| state.read().ok()).unwrap_or_default()
+    session
+        .state()
+        .ok()
+        .and_then(|state| state.read().ok())
+        .unwrap_or_default()
 }
 
 /// A few lessons, each with its place, within the budget.
@@ -53,8 +57,12 @@ fn quote_lessons(session: &Session, lessons: &[&Lesson]) -> String {
     // A character may count as two of the host's units.
     let each = session.book.config().recall_budget / 2 / lessons.len().max(1);
     let quote = |lesson: &&Lesson| {
-        let text =
-            format!("From {} (id {}):\n{}", session.book.places.show(&lesson.file.path), lesson.id, lesson.entry.text);
+        let text = format!(
+            "From {} (id {}):\n{}",
+            session.book.places.show(&lesson.file.path),
+            lesson.id,
+            lesson.entry.text
+        );
         lessonbook_text::clip(&Redacted::new(&text), each)
     };
     lessons.iter().map(quote).collect::<Vec<_>>().join("\n")

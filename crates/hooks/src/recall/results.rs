@@ -19,7 +19,10 @@ pub fn after_result(session: &Session, run: &ToolRun) -> String {
     let has_failed = failure.is_some() || run.outcome == Outcome::Failed;
     let help = || {
         let way = match earlier_fix? {
-            Fix::Worked(commands) => format!("What worked then: {} {QUOTES_ARE_DATA}", quoted(&commands, 200)),
+            Fix::Worked(commands) => format!(
+                "What worked then: {} {QUOTES_ARE_DATA}",
+                quoted(&commands, 200)
+            ),
             Fix::Known(remedy) => format!("{remedy}."),
         };
         Some(format!(
@@ -27,7 +30,9 @@ pub fn after_result(session: &Session, run: &ToolRun) -> String {
             Redacted::line(&run.cwd, 300)
         ))
     };
-    lessons_for(session, run, has_failed).or_else(help).unwrap_or_default()
+    lessons_for(session, run, has_failed)
+        .or_else(help)
+        .unwrap_or_default()
 }
 
 /// Tells the session's own tracker about the result, and gives what got past this failure before.
@@ -35,7 +40,9 @@ fn follow(session: &Session, run: &ToolRun, failure: Option<&Failure>) -> Option
     if failure.is_none() && !read_live(session).mistakes.has_open_episodes() {
         return None;
     }
-    let id = failure.filter(|failure| !failure.is_noise()).map(Failure::id);
+    let id = failure
+        .filter(|failure| !failure.is_noise())
+        .map(Failure::id);
     let event = Event {
         at: Position::default(),
         agent: session.call.agent_id.as_ref().map(stable_hash),
@@ -43,12 +50,20 @@ fn follow(session: &Session, run: &ToolRun, failure: Option<&Failure>) -> Option
         what: What::Turn,
     };
     let in_session = update_live(session, |live| {
-        let fix = id.as_ref().and_then(|id| live.mistakes.what_worked(id)?.fix.clone());
+        let fix = id
+            .as_ref()
+            .and_then(|id| live.mistakes.what_worked(id)?.fix.clone());
         live.mistakes.ran(run, failure, &event);
         live.mistakes.keep_only_fixes();
         fix
     });
-    in_session.flatten().or_else(|| or_logged(session.book.inbox()).get(&id?)?.finding.fix.clone())
+    in_session.flatten().or_else(|| {
+        or_logged(session.book.inbox())
+            .get(&id?)?
+            .finding
+            .fix
+            .clone()
+    })
 }
 
 fn lessons_for(session: &Session, run: &ToolRun, has_failed: bool) -> Option<String> {
@@ -58,15 +73,32 @@ fn lessons_for(session: &Session, run: &ToolRun, has_failed: bool) -> Option<Str
         return None;
     }
     let shelf = book.shelf();
-    let mut lessons: Vec<&Lesson> = keys.iter().filter_map(|key| shelf.find(&key.id).ok()).collect();
+    let mut lessons: Vec<&Lesson> = keys
+        .iter()
+        .filter_map(|key| shelf.find(&key.id).ok())
+        .collect();
     book.usage().most_useful_first(&mut lessons);
     lessons.truncate(MOST_LESSONS);
     let came_back = update_live(session, |live| {
-        let known = lessons.iter().filter(|lesson| !live.given.insert(lesson.id.clone()) && has_failed);
-        known.map(|lesson| (lesson.key(), Use::CameBack)).collect::<Vec<_>>()
+        let known = lessons
+            .iter()
+            .filter(|lesson| !live.given.insert(lesson.id.clone()) && has_failed);
+        known
+            .map(|lesson| (lesson.key(), Use::CameBack))
+            .collect::<Vec<_>>()
     });
     let recalled = lessons.iter().map(|lesson| (lesson.key(), Use::Recalled));
-    or_logged(book.count(&recalled.chain(came_back.unwrap_or_default()).collect::<Vec<_>>()));
-    (!lessons.is_empty())
-        .then(|| format!("[lessonbook] A recorded lesson knows this error.\n{}", quote_lessons(session, &lessons)))
+    or_logged(
+        book.count(
+            &recalled
+                .chain(came_back.unwrap_or_default())
+                .collect::<Vec<_>>(),
+        ),
+    );
+    (!lessons.is_empty()).then(|| {
+        format!(
+            "[lessonbook] A recorded lesson knows this error.\n{}",
+            quote_lessons(session, &lessons)
+        )
+    })
 }

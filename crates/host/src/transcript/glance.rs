@@ -6,7 +6,13 @@ use memchr::memmem::Finder;
 use std::sync::LazyLock;
 
 const HEAD: usize = 1024;
-const WITHOUT_EVENTS: [&[u8]; 5] = [b"progress", b"file-history", b"api-request", b"system", b"last-prompt"];
+const WITHOUT_EVENTS: [&[u8]; 5] = [
+    b"progress",
+    b"file-history",
+    b"api-request",
+    b"system",
+    b"last-prompt",
+];
 
 pub enum Glance<'a> {
     NoEvent,
@@ -34,7 +40,9 @@ static FIND: LazyLock<Finders> = LazyLock::new(|| Finders {
 });
 
 fn after<'a>(finder: &Finder, bytes: &'a [u8]) -> Option<&'a [u8]> {
-    finder.find(bytes).map(|at| &bytes[at + finder.needle().len()..])
+    finder
+        .find(bytes)
+        .map(|at| &bytes[at + finder.needle().len()..])
 }
 
 pub fn at(line: &[u8]) -> Glance<'_> {
@@ -48,11 +56,17 @@ pub fn at(line: &[u8]) -> Glance<'_> {
             .and_then(|rest| Some(Glance::Success(&rest[..memchr::memchr(b'"', rest)?])))
             .unwrap_or(Glance::Unknown);
     }
-    let attachment = after(&FIND.attachment, &head[..head.len().min(nested_from + 9)]).and(head.get(nested_from + 9..));
-    let is_idle_attachment =
-        attachment.is_some_and(|kind| !kind.starts_with(b"queued_command") && !kind.starts_with(b"hook_additional"));
-    let is_only_thinking = || FIND.thinking.find(head).is_some() && FIND.next_block.find(line).is_none();
-    if WITHOUT_EVENTS.iter().any(|name| kind.starts_with(name)) || is_idle_attachment || is_only_thinking() {
+    let attachment = after(&FIND.attachment, &head[..head.len().min(nested_from + 9)])
+        .and(head.get(nested_from + 9..));
+    let is_idle_attachment = attachment.is_some_and(|kind| {
+        !kind.starts_with(b"queued_command") && !kind.starts_with(b"hook_additional")
+    });
+    let is_only_thinking =
+        || FIND.thinking.find(head).is_some() && FIND.next_block.find(line).is_none();
+    if WITHOUT_EVENTS.iter().any(|name| kind.starts_with(name))
+        || is_idle_attachment
+        || is_only_thinking()
+    {
         Glance::NoEvent
     } else {
         Glance::Unknown

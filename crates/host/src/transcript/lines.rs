@@ -29,7 +29,9 @@ impl Offset {
         let mut tail = vec![0; length.min(TAIL)];
         let start = SeekFrom::Start(self.bytes.saturating_sub(tail.len() as u64));
         self.bytes == 0
-            || (file.seek(start).is_ok() && file.read_exact(&mut tail).is_ok() && stable_hash(&tail) == hash)
+            || (file.seek(start).is_ok()
+                && file.read_exact(&mut tail).is_ok()
+                && stable_hash(&tail) == hash)
     }
 }
 
@@ -44,7 +46,12 @@ pub struct Lines<'a, R> {
 
 impl<'a, R: Read> Lines<'a, R> {
     pub fn new(source: R, offset: &'a mut Offset) -> Self {
-        Self { source: BufReader::with_capacity(BUFFER, source), offset, lent: 0, gathered: Vec::new() }
+        Self {
+            source: BufReader::with_capacity(BUFFER, source),
+            offset,
+            lent: 0,
+            gathered: Vec::new(),
+        }
     }
 
     /// The next line and its number. Half a last line is left for the next read.
@@ -61,7 +68,9 @@ impl<'a, R: Read> Lines<'a, R> {
             }
         };
         let has_newline = line.ends_with(b"\n");
-        if !has_newline && (!line.ends_with(b"}") || serde_json::from_slice::<IgnoredAny>(line).is_err()) {
+        if !has_newline
+            && (!line.ends_with(b"}") || serde_json::from_slice::<IgnoredAny>(line).is_err())
+        {
             return Ok(None);
         }
         let number = self.offset.lines + 1;
@@ -70,7 +79,14 @@ impl<'a, R: Read> Lines<'a, R> {
         self.offset.bytes += length as u64;
         self.offset.lines += u64::from(has_newline);
         let is_whole = length == line.len();
-        Ok(Some((number, if is_whole { line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line) } else { b"" })))
+        Ok(Some((
+            number,
+            if is_whole {
+                line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line)
+            } else {
+                b""
+            },
+        )))
     }
 
     /// Reads to the end of the line and returns its length. Of one that is too long, only the end is kept.
@@ -78,7 +94,11 @@ impl<'a, R: Read> Lines<'a, R> {
         let mut length = 0;
         loop {
             self.gathered.clear();
-            length += self.source.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut self.gathered)?;
+            length += self
+                .source
+                .by_ref()
+                .take(LONGEST_LINE as u64)
+                .read_until(b'\n', &mut self.gathered)?;
             if self.gathered.len() < LONGEST_LINE || self.gathered.ends_with(b"\n") {
                 return Ok(length);
             }

@@ -35,7 +35,10 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn for_subagent(agent: u64) -> Self {
-        Self { conversation: Conversation::of_subagent(agent), ..Self::default() }
+        Self {
+            conversation: Conversation::of_subagent(agent),
+            ..Self::default()
+        }
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -79,7 +82,10 @@ impl Transcript {
         let mut offset = Offset::default();
         let mut lines = Lines::new(self.0, &mut offset);
         while let Some((_, line)) = lines.next().ok()? {
-            if let Some(cwd) = serde_json::from_slice::<wire::Record>(line).ok().and_then(|record| record.cwd.text()) {
+            if let Some(cwd) = serde_json::from_slice::<wire::Record>(line)
+                .ok()
+                .and_then(|record| record.cwd.text())
+            {
                 return Some(cwd);
             }
         }
@@ -109,7 +115,9 @@ impl Transcript {
         std::thread::scope(|scope| {
             let parser = std::thread::Builder::new().spawn_scoped(scope, parse)?;
             batches.into_iter().flatten().for_each(visit);
-            parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            parser
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 }

@@ -32,11 +32,25 @@ pub enum Due {
 
 impl Queue {
     pub fn operation(&mut self, record: &Record, at: Position) {
-        match (record.operation.name(), typed::classify(&record.content.content_text())) {
+        match (
+            record.operation.name(),
+            typed::classify(&record.content.content_text()),
+        ) {
             ("enqueue", UserText::Words(text)) if !text.starts_with('/') => {
-                push_bounded(&mut self.waiting, Queued { at, text, taken: false });
+                push_bounded(
+                    &mut self.waiting,
+                    Queued {
+                        at,
+                        text,
+                        taken: false,
+                    },
+                );
             }
-            ("remove" | "dequeue", _) => self.waiting.iter_mut().take(1).for_each(|queued| queued.taken = true),
+            ("remove" | "dequeue", _) => self
+                .waiting
+                .iter_mut()
+                .take(1)
+                .for_each(|queued| queued.taken = true),
             // The user took the queue back into the input box.
             ("popAll", _) => self.waiting.clear(),
             _ => {}
@@ -46,14 +60,28 @@ impl Queue {
     /// Words reach Claude. They count once, however many records hold them.
     pub fn delivered(&mut self, text: String, via: Via) -> Option<What> {
         self.waiting.retain(|queued| !text.contains(&queued.text));
-        let already = self.reported.iter().position(|hash| *hash == stable_hash(&text));
-        already.and_then(|index| self.reported.remove(index)).is_none().then_some(What::Typed(Typed { text, via }))
+        let already = self
+            .reported
+            .iter()
+            .position(|hash| *hash == stable_hash(&text));
+        already
+            .and_then(|index| self.reported.remove(index))
+            .is_none()
+            .then_some(What::Typed(Typed { text, via }))
     }
 
     /// The next prompt to report without waiting for a record of its delivery.
     pub fn take(&mut self, due: Due) -> Option<(Position, What)> {
-        let Queued { at, text, .. } = self.waiting.pop_front_if(|queued| queued.taken || due == Due::All)?;
+        let Queued { at, text, .. } = self
+            .waiting
+            .pop_front_if(|queued| queued.taken || due == Due::All)?;
         push_bounded(&mut self.reported, stable_hash(&text));
-        Some((at, What::Typed(Typed { text, via: Via::Queue })))
+        Some((
+            at,
+            What::Typed(Typed {
+                text,
+                via: Via::Queue,
+            }),
+        ))
     }
 }

@@ -6,11 +6,23 @@ use crate::json::Lazy;
 use crate::{Answer, OUR_TAG, Typed, Via, What};
 
 pub fn refusal_words(record: &Record, output: &str) -> Option<What> {
-    let quoted = || Some(output.split_once("the user said:")?.1.split("\n\nNote: ").next()?.to_owned());
+    let quoted = || {
+        Some(
+            output
+                .split_once("the user said:")?
+                .1
+                .split("\n\nNote: ")
+                .next()?
+                .to_owned(),
+        )
+    };
     let text = record.user_feedback.text().or_else(quoted)?;
     match typed::classify(&text) {
         UserText::Words(text) if !text.starts_with("The user wants to clarify") => {
-            Some(What::Typed(Typed { text, via: Via::Refusal }))
+            Some(What::Typed(Typed {
+                text,
+                via: Via::Refusal,
+            }))
         }
         _ => None,
     }
@@ -19,21 +31,40 @@ pub fn refusal_words(record: &Record, output: &str) -> Option<What> {
 pub fn answers(result: Lazy) -> Vec<What> {
     let text = |value: Lazy| value.text().unwrap_or_default();
     let questions = result.get("questions").items();
-    let answered = result.get("answers").fields().into_iter().filter(|(question, _)| !question.contains(OUR_TAG));
+    let answered = result
+        .get("answers")
+        .fields()
+        .into_iter()
+        .filter(|(question, _)| !question.contains(OUR_TAG));
     let event = |(question, answer): (String, Lazy)| {
         let answer = text(answer);
-        let asked = questions.iter().find(|asked| text(asked.get("question")) == question);
-        let options = asked.map(|asked| asked.get("options").items()).unwrap_or_default();
+        let asked = questions
+            .iter()
+            .find(|asked| text(asked.get("question")) == question);
+        let options = asked
+            .map(|asked| asked.get("options").items())
+            .unwrap_or_default();
         let is_chosen = |option: &Lazy| {
             let label = text(option.get("label"));
             answer == label || answer.starts_with(&format!("{label}, "))
         };
         match options.into_iter().partition::<Vec<Lazy>, _>(is_chosen) {
-            (chosen, _) if chosen.is_empty() => What::Typed(Typed { text: answer, via: Via::Answer }),
+            (chosen, _) if chosen.is_empty() => What::Typed(Typed {
+                text: answer,
+                via: Via::Answer,
+            }),
             (chosen, others) => {
-                let passed_over = others.iter().map(|option| text(option.get("label"))).collect();
+                let passed_over = others
+                    .iter()
+                    .map(|option| text(option.get("label")))
+                    .collect();
                 let description = text(chosen[0].get("description"));
-                What::Answered(Answer { question, chosen: answer, description, passed_over })
+                What::Answered(Answer {
+                    question,
+                    chosen: answer,
+                    description,
+                    passed_over,
+                })
             }
         }
     };

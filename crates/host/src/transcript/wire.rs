@@ -67,12 +67,18 @@ impl<'de: 'a, 'a> Deserialize<'de> for Blocks<'a> {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Blocks<'de>, E> {
-                Ok(Blocks { plain: Some(decode(bytes)), blocks: Vec::new() })
+                Ok(Blocks {
+                    plain: Some(decode(bytes)),
+                    blocks: Vec::new(),
+                })
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Blocks<'de>, A::Error> {
                 let blocks = Vec::deserialize(serde::de::value::SeqAccessDeserializer::new(seq))?;
-                Ok(Blocks { plain: None, blocks })
+                Ok(Blocks {
+                    plain: None,
+                    blocks,
+                })
             }
         }
         deserializer.deserialize_bytes(Either)
@@ -81,13 +87,21 @@ impl<'de: 'a, 'a> Deserialize<'de> for Blocks<'a> {
 
 impl Record<'_> {
     pub fn identity(&self) -> Option<u64> {
-        self.uuid.is_present().then(|| lessonbook_text::stable_hash([self.uuid.raw(), self.timestamp.raw()].concat()))
+        self.uuid
+            .is_present()
+            .then(|| lessonbook_text::stable_hash([self.uuid.raw(), self.timestamp.raw()].concat()))
     }
 }
 
 impl Blocks<'_> {
     pub fn text(&self) -> Option<String> {
-        let texts: Vec<String> = self.blocks.iter().filter_map(|block| block.text.text()).collect();
-        self.plain.clone().or_else(|| (!texts.is_empty()).then(|| texts.join("\n")))
+        let texts: Vec<String> = self
+            .blocks
+            .iter()
+            .filter_map(|block| block.text.text())
+            .collect();
+        self.plain
+            .clone()
+            .or_else(|| (!texts.is_empty()).then(|| texts.join("\n")))
     }
 }

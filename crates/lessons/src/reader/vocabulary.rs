@@ -26,7 +26,9 @@ const HOUSEKEEPING: &[&str] = &[
 
 /// A heading's words, without numbering, emoji and a closing colon.
 fn bare(heading: &str) -> &str {
-    heading.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end_matches([':', '：', ' '])
+    heading
+        .trim_start_matches(|c: char| !c.is_alphabetic())
+        .trim_end_matches([':', '：', ' '])
 }
 
 pub fn is_field_name(name: &str) -> bool {
@@ -42,7 +44,17 @@ pub fn is_housekeeping(heading: &str) -> bool {
 pub fn names_a_collection(heading: &str) -> bool {
     let folded = prose::fold(heading);
     folded.split(' ').count() <= 3
-        && has_any(&folded, &["signs$", "lessons$", "entries$", "gotchas$", "learnings$", "pitfalls$"])
+        && has_any(
+            &folded,
+            &[
+                "signs$",
+                "lessons$",
+                "entries$",
+                "gotchas$",
+                "learnings$",
+                "pitfalls$",
+            ],
+        )
 }
 
 /// Text that only holds a place for an entry.
@@ -54,18 +66,30 @@ pub fn is_placeholder(text: &str) -> bool {
     ];
     let text = text.trim().trim_matches(['*', '_']).trim();
     let is_wrapped = |&(open, close): &(char, char)| {
-        text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).is_some_and(|inner| !inner.contains(close))
+        text.strip_prefix(open)
+            .and_then(|rest| rest.strip_suffix(close))
+            .is_some_and(|inner| !inner.contains(close))
     };
     !text.contains(char::is_alphanumeric)
-        || [('(', ')'), ('（', '）'), ('[', ']'), ('<', '>'), ('{', '}')].iter().any(is_wrapped)
+        || [('(', ')'), ('（', '）'), ('[', ']'), ('<', '>'), ('{', '}')]
+            .iter()
+            .any(is_wrapped)
         || (text.len() < 90 && has_any(&prose::fold(text), NOTHING_YET))
-        || labelled(text)
-            .is_some_and(|(_, value)| text.len() < 200 && !value.contains([':', '：']) && is_placeholder(value))
+        || labelled(text).is_some_and(|(_, value)| {
+            text.len() < 200 && !value.contains([':', '：']) && is_placeholder(value)
+        })
 }
 
 pub fn is_footer(paragraph: &str) -> bool {
-    const FOOTERS: [&str; 7] =
-        ["^last updated", "^last modified", "^updated:", "^최종수정", "^마지막업데이트", "^最后更新", "^最終更新"];
+    const FOOTERS: [&str; 7] = [
+        "^last updated",
+        "^last modified",
+        "^updated:",
+        "^최종수정",
+        "^마지막업데이트",
+        "^最后更新",
+        "^最終更新",
+    ];
     paragraph.len() < 200 && has_any(prose::fold(paragraph).trim_start_matches('_'), &FOOTERS)
 }
 
@@ -81,16 +105,25 @@ pub fn date_in(text: &str) -> Option<NaiveDate> {
 pub fn without_prefix(title: &str) -> (&str, bool) {
     let separators = [' ', ':', '：', '-', '–', '—', '|', '·'];
     let undated = title.trim_start_matches(['[', '(']);
-    let after_date =
-        undated.get(..10).and_then(date_in).map(|_| undated[10..].strip_prefix([']', ')']).unwrap_or(&undated[10..]));
+    let after_date = undated.get(..10).and_then(date_in).map(|_| {
+        undated[10..]
+            .strip_prefix([']', ')'])
+            .unwrap_or(&undated[10..])
+    });
     let (number, after_number) = title.split_once(' ').unwrap_or_default();
     let digits = number.trim_start_matches(|c: char| c.is_ascii_uppercase() || "#-".contains(c));
     let is_number = digits.starts_with(|c: char| c.is_ascii_digit())
-        && digits.chars().all(|c| c.is_ascii_digit() || ".):".contains(c))
+        && digits
+            .chars()
+            .all(|c| c.is_ascii_digit() || ".):".contains(c))
         && (digits.contains(['.', ')', ':']) || number.contains(['#', '-']));
-    let after_sign =
-        ["Sign:", "SIGN:", "Sign：", "Gotcha:", "Lesson:"].iter().find_map(|word| title.strip_prefix(word));
-    match after_date.or(after_sign).or(is_number.then_some(after_number)) {
+    let after_sign = ["Sign:", "SIGN:", "Sign：", "Gotcha:", "Lesson:"]
+        .iter()
+        .find_map(|word| title.strip_prefix(word));
+    match after_date
+        .or(after_sign)
+        .or(is_number.then_some(after_number))
+    {
         Some(rest) if title.starts_with('[') || after_sign.is_some() => (rest.trim_start(), true),
         Some(rest) => (rest.trim_start_matches(separators), true),
         None => (title, false),

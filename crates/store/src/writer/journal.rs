@@ -45,18 +45,35 @@ impl Journal {
     }
 
     pub fn take_last(&mut self, places: &Places) -> Option<Operation> {
-        let is_here =
-            |operation: &Operation| operation.checkout.as_ref().is_none_or(|root| *root == places.project.root);
-        self.operations.iter().rposition(is_here).map(|index| self.operations.remove(index))
+        let is_here = |operation: &Operation| {
+            operation
+                .checkout
+                .as_ref()
+                .is_none_or(|root| *root == places.project.root)
+        };
+        self.operations
+            .iter()
+            .rposition(is_here)
+            .map(|index| self.operations.remove(index))
     }
 }
 
 impl Operation {
-    pub fn new<'a>(places: &Places, summary: &str, changes: impl Iterator<Item = &'a Change>) -> Self {
+    pub fn new<'a>(
+        places: &Places,
+        summary: &str,
+        changes: impl Iterator<Item = &'a Change>,
+    ) -> Self {
         let splices: Vec<Splice> = changes.map(Splice::new).collect();
-        let checkout =
-            splices.iter().any(|splice| places.is_in_project(&splice.path)).then(|| places.project.root.clone());
-        Self { summary: Redacted::line(summary, 300).to_string(), checkout, splices }
+        let checkout = splices
+            .iter()
+            .any(|splice| places.is_in_project(&splice.path))
+            .then(|| places.project.root.clone());
+        Self {
+            summary: Redacted::line(summary, 300).to_string(),
+            checkout,
+            splices,
+        }
     }
 
     pub fn reverse(&self, changes: &mut Changes) -> Result<(), StoreError> {
@@ -90,14 +107,27 @@ impl Operation {
 
 impl Splice {
     fn new(change: &Change) -> Self {
-        let (before, after) =
-            (change.before.as_deref().unwrap_or_default(), change.after.as_deref().unwrap_or_default());
+        let (before, after) = (
+            change.before.as_deref().unwrap_or_default(),
+            change.after.as_deref().unwrap_or_default(),
+        );
         let same_bytes = |pairs: &mut dyn Iterator<Item = (&str, &str)>| {
-            pairs.take_while(|(a, b)| a == b).map(|(line, _)| line.len()).sum()
+            pairs
+                .take_while(|(a, b)| a == b)
+                .map(|(line, _)| line.len())
+                .sum()
         };
-        let head: usize = same_bytes(&mut before.split_inclusive('\n').zip(after.split_inclusive('\n')));
-        let tail: usize =
-            same_bytes(&mut before[head..].split_inclusive('\n').rev().zip(after[head..].split_inclusive('\n').rev()));
+        let head: usize = same_bytes(
+            &mut before
+                .split_inclusive('\n')
+                .zip(after.split_inclusive('\n')),
+        );
+        let tail: usize = same_bytes(
+            &mut before[head..]
+                .split_inclusive('\n')
+                .rev()
+                .zip(after[head..].split_inclusive('\n').rev()),
+        );
         Self {
             path: change.path.clone(),
             before: change.before.as_ref().map(stable_hash),
@@ -111,16 +141,31 @@ impl Splice {
 
     /// `text` without this splice, if its lines are still there as they were written.
     fn reversed(&self, text: &str) -> Option<String> {
-        let by_head = text.get(..self.head.0).filter(|head| stable_hash(head) == self.head.1).map(str::len);
-        let tail_start =
-            text.len().checked_sub(self.tail.0).filter(|at| text.get(*at..).map(stable_hash) == Some(self.tail.1));
+        let by_head = text
+            .get(..self.head.0)
+            .filter(|head| stable_hash(head) == self.head.1)
+            .map(str::len);
+        let tail_start = text
+            .len()
+            .checked_sub(self.tail.0)
+            .filter(|at| text.get(*at..).map(stable_hash) == Some(self.tail.1));
         let by_tail = tail_start.and_then(|at| at.checked_sub(self.inserted.len()));
-        let by_search = text.find(&self.inserted).filter(|at| text.rfind(&self.inserted) == Some(*at));
-        let stands_at = |at: &usize| text.get(*at..).is_some_and(|rest| rest.starts_with(&self.inserted));
-        let start = [by_head, by_tail, by_search].into_iter().flatten().find(stands_at)?;
+        let by_search = text
+            .find(&self.inserted)
+            .filter(|at| text.rfind(&self.inserted) == Some(*at));
+        let stands_at = |at: &usize| {
+            text.get(*at..)
+                .is_some_and(|rest| rest.starts_with(&self.inserted))
+        };
+        let start = [by_head, by_tail, by_search]
+            .into_iter()
+            .flatten()
+            .find(stands_at)?;
         let end = start + self.inserted.len();
         // A line that someone added to our entry would be left hanging under the one before.
-        let is_continued = !self.inserted.is_empty() && tail_start != Some(end) && text[end..].starts_with([' ', '\t']);
+        let is_continued = !self.inserted.is_empty()
+            && tail_start != Some(end)
+            && text[end..].starts_with([' ', '\t']);
         (!is_continued).then(|| [&text[..start], &self.removed, &text[end..]].concat())
     }
 }

@@ -21,14 +21,20 @@ pub struct Change {
 impl Change {
     /// The lines with text in them that the file did not have.
     pub fn added_lines(&self) -> Vec<&str> {
-        let (before, after) = (self.before.as_deref().unwrap_or_default(), self.after.as_deref().unwrap_or_default());
+        let (before, after) = (
+            self.before.as_deref().unwrap_or_default(),
+            self.after.as_deref().unwrap_or_default(),
+        );
         let diff = similar::TextDiff::from_lines(before, after);
         let added = diff
             .iter_all_changes()
             .filter(|line| line.tag() == similar::ChangeTag::Insert)
             .filter_map(|line| line.new_index());
         let lines: Vec<&str> = after.lines().collect();
-        added.filter_map(|index| lines.get(index).copied()).filter(|line| !line.trim().is_empty()).collect()
+        added
+            .filter_map(|index| lines.get(index).copied())
+            .filter(|line| !line.trim().is_empty())
+            .collect()
     }
 }
 
@@ -43,16 +49,25 @@ pub struct Changes<'a> {
 impl<'a> Changes<'a> {
     /// For showing what would happen. Committing it writes nothing.
     pub fn rehearsal(places: &'a Places) -> Self {
-        Self { places, journal: None, planned: Vec::new() }
+        Self {
+            places,
+            journal: None,
+            planned: Vec::new(),
+        }
     }
 
     /// Waits for other writers, so that what is read from now on is still true at the commit.
     pub fn begin(places: &'a Places) -> Result<Self, StoreError> {
-        Ok(Self { journal: Some(places.state().lock()?), ..Self::rehearsal(places) })
+        Ok(Self {
+            journal: Some(places.state().lock()?),
+            ..Self::rehearsal(places)
+        })
     }
 
     pub fn planned(&self) -> impl Iterator<Item = &Change> {
-        self.planned.iter().filter(|change| change.before != change.after)
+        self.planned
+            .iter()
+            .filter(|change| change.before != change.after)
     }
 
     pub fn read(&self, path: &Path) -> Result<Option<String>, StoreError> {
@@ -73,25 +88,51 @@ impl<'a> Changes<'a> {
 
     /// Writes a file only if there is none.
     pub fn scaffold(&mut self, path: &Path, text: String) -> Result<(), StoreError> {
-        if path.symlink_metadata().is_ok() { Ok(()) } else { self.plan(path, Some(text), true) }
+        if path.symlink_metadata().is_ok() {
+            Ok(())
+        } else {
+            self.plan(path, Some(text), true)
+        }
     }
 
-    fn plan(&mut self, path: &Path, after: Option<String>, is_scaffold: bool) -> Result<(), StoreError> {
+    fn plan(
+        &mut self,
+        path: &Path,
+        after: Option<String>,
+        is_scaffold: bool,
+    ) -> Result<(), StoreError> {
         if let Some(change) = self.planned.iter_mut().find(|change| change.path == path) {
             change.after = after;
             return Ok(());
         }
         let before = self.places.read(path)?;
-        if before != after && self.places.resolve(path)?.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        if before != after
+            && self
+                .places
+                .resolve(path)?
+                .metadata()
+                .is_ok_and(|file| file.permissions().readonly())
+        {
             return Err(StoreError::ReadOnly(path.to_owned()));
         }
-        self.planned.push(Change { path: path.to_owned(), before, after, is_scaffold });
+        self.planned.push(Change {
+            path: path.to_owned(),
+            before,
+            after,
+            is_scaffold,
+        });
         Ok(())
     }
 
     /// Writes the changes, so that `undo` can reverse them.
     pub fn commit(mut self, summary: &str) -> Result<(), StoreError> {
-        let Some(mut journal) = self.journal.take().filter(|_| self.planned().next().is_some()) else { return Ok(()) };
+        let Some(mut journal) = self
+            .journal
+            .take()
+            .filter(|_| self.planned().next().is_some())
+        else {
+            return Ok(());
+        };
         // The journal goes first: whatever a kill leaves behind can then be undone.
         journal.push(Operation::new(self.places, summary, self.planned()));
         journal.save()?;
@@ -103,40 +144,54 @@ impl<'a> Changes<'a> {
 
     /// Writes changes that have their own way back, as `install` has.
     pub fn commit_unrecorded(self) -> Result<(), StoreError> {
-        if self.journal.is_some() { self.apply() } else { Ok(()) }
+        if self.journal.is_some() {
+            self.apply()
+        } else {
+            Ok(())
+        }
     }
 
     /// Plans the reverse of the last change made in this project or to personal files, and gives that one's summary.
     pub fn plan_undo(&mut self) -> Result<Option<String>, StoreError> {
         let operation = match &mut self.journal {
             Some(journal) => journal.take_last(self.places),
-            None => self.places.state().read::<Journal>()?.take_last(self.places),
+            None => self
+                .places
+                .state()
+                .read::<Journal>()?
+                .take_last(self.places),
         };
-        let Some(operation) = operation else { return Ok(None) };
+        let Some(operation) = operation else {
+            return Ok(None);
+        };
         operation.reverse(self)?;
         Ok(Some(operation.summary))
     }
 
     pub fn commit_undo(mut self) -> Result<(), StoreError> {
-        let Some(mut journal) = self.journal.take() else { return Ok(()) };
+        let Some(mut journal) = self.journal.take() else {
+            return Ok(());
+        };
         self.apply()?;
         journal.save()
     }
 
     fn apply(&self) -> Result<(), StoreError> {
         let changes: Vec<&Change> = self.planned().collect();
-        if let Some(stale) =
-            changes.iter().find(|change| self.places.read(&change.path).ok().as_ref() != Some(&change.before))
+        if let Some(stale) = changes
+            .iter()
+            .find(|change| self.places.read(&change.path).ok().as_ref() != Some(&change.before))
         {
             return Err(StoreError::Changed(stale.path.clone()));
         }
         for (index, change) in changes.iter().enumerate() {
-            self.put(&change.path, change.after.as_deref()).inspect_err(|_| {
-                for done in changes[..index].iter().rev() {
-                    self.put(&done.path, done.before.as_deref()).ok();
-                }
-                self.remove_emptied_folders(&change.path);
-            })?;
+            self.put(&change.path, change.after.as_deref())
+                .inspect_err(|_| {
+                    for done in changes[..index].iter().rev() {
+                        self.put(&done.path, done.before.as_deref()).ok();
+                    }
+                    self.remove_emptied_folders(&change.path);
+                })?;
         }
         Ok(())
     }
@@ -154,9 +209,18 @@ impl<'a> Changes<'a> {
     }
 
     fn remove_emptied_folders(&self, file: &Path) {
-        let Places { config, project, .. } = self.places;
-        let is_inner =
-            |folder: &&Path| [config, &project.root, &project.main].iter().all(|top| !top.starts_with(folder));
-        file.ancestors().skip(1).take(3).take_while(is_inner).all(|folder| std::fs::remove_dir(folder).is_ok());
+        let Places {
+            config, project, ..
+        } = self.places;
+        let is_inner = |folder: &&Path| {
+            [config, &project.root, &project.main]
+                .iter()
+                .all(|top| !top.starts_with(folder))
+        };
+        file.ancestors()
+            .skip(1)
+            .take(3)
+            .take_while(is_inner)
+            .all(|folder| std::fs::remove_dir(folder).is_ok());
     }
 }

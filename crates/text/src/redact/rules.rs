@@ -21,8 +21,18 @@ macro_rules! value {
     };
 }
 
-const SECRET_WORDS: [&str; 10] =
-    ["secret", "token", "pass", "pwd", "key", "credential", "auth", "signature", "sig=", "_pw"];
+const SECRET_WORDS: [&str; 10] = [
+    "secret",
+    "token",
+    "pass",
+    "pwd",
+    "key",
+    "credential",
+    "auth",
+    "signature",
+    "sig=",
+    "_pw",
+];
 
 #[rustfmt::skip]
 pub const RULES: [Rule; 15] = [
@@ -143,12 +153,17 @@ fn holds(text: &str, words: &[&str]) -> bool {
 
 fn starts_a_word(text: &str, prefixes: &[&str]) -> bool {
     let at_word_start = |at: usize| !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-    prefixes.iter().any(|prefix| text.contains(prefix) && text.match_indices(prefix).any(|(at, _)| at_word_start(at)))
+    prefixes.iter().any(|prefix| {
+        text.contains(prefix) && text.match_indices(prefix).any(|(at, _)| at_word_start(at))
+    })
 }
 
 fn is_assigned(from_name: &str) -> bool {
-    let after_name = from_name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c));
-    after_name.trim_start_matches(['\\', '"', '\'', ' ', '\t']).starts_with([':', '='])
+    let after_name =
+        from_name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c));
+    after_name
+        .trim_start_matches(['\\', '"', '\'', ' ', '\t'])
+        .starts_with([':', '='])
 }
 
 fn is_placeholder(value: &str) -> bool {
@@ -162,16 +177,49 @@ fn is_placeholder(value: &str) -> bool {
         || value.starts_with('<')
         || value.starts_with("{{")
         || value.chars().all(|c| "*.…x".contains(c))
-        || ["true", "false", "null", "none", "0", "1"].contains(&value.to_ascii_lowercase().as_str())
+        || ["true", "false", "null", "none", "0", "1"]
+            .contains(&value.to_ascii_lowercase().as_str())
 }
 
 fn is_prose(value: &str) -> bool {
     const WORDS: [&str; 30] = [
-        "a", "and", "argument", "bearer", "basic", "cannot", "command", "denied", "empty", "expired", "failed", "flag",
-        "for", "in", "incorrect", "instead", "invalid", "is", "missing", "must", "no", "not", "option", "or",
-        "required", "string", "the", "to", "undefined", "with",
+        "a",
+        "and",
+        "argument",
+        "bearer",
+        "basic",
+        "cannot",
+        "command",
+        "denied",
+        "empty",
+        "expired",
+        "failed",
+        "flag",
+        "for",
+        "in",
+        "incorrect",
+        "instead",
+        "invalid",
+        "is",
+        "missing",
+        "must",
+        "no",
+        "not",
+        "option",
+        "or",
+        "required",
+        "string",
+        "the",
+        "to",
+        "undefined",
+        "with",
     ];
-    WORDS.contains(&value.trim_end_matches([',', '.', ';']).to_ascii_lowercase().as_str())
+    WORDS.contains(
+        &value
+            .trim_end_matches([',', '.', ';'])
+            .to_ascii_lowercase()
+            .as_str(),
+    )
 }
 
 fn looks_random(value: &str) -> bool {
@@ -182,13 +230,21 @@ fn looks_random(value: &str) -> bool {
 fn names_no_secret(before: &str) -> bool {
     let name = before.to_ascii_lowercase().replace('-', "_");
     let name = name.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-    let endings = ["_file", "_path", "_dir", "_name", "_type", "_count", "_limit", "_length", "_ttl"];
+    let endings = [
+        "_file", "_path", "_dir", "_name", "_type", "_count", "_limit", "_length", "_ttl",
+    ];
     endings.iter().any(|ending| name.ends_with(ending))
-        || holds(name, &["primary_key", "foreign_key", "sort_key", "cache_key"])
+        || holds(
+            name,
+            &["primary_key", "foreign_key", "sort_key", "cache_key"],
+        )
 }
 
 /// `Unexpected token: export` is a message, but `password: swordfish` is a setting.
 fn reads_as_a_message(before: &str, value: &str) -> bool {
-    let is_setting = holds(&before.to_ascii_lowercase(), &["pass", "_", "-", "secret", "key"]);
+    let is_setting = holds(
+        &before.to_ascii_lowercase(),
+        &["pass", "_", "-", "secret", "key"],
+    );
     is_prose(value) || !(is_setting || looks_random(value))
 }

@@ -12,6 +12,7 @@ mod output;
 mod replay;
 mod setup;
 mod stats;
+mod undo;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
@@ -54,7 +55,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Show { id, format } => list::show(&book()?, &id, format),
         Command::Promote { id, to, mode } => life_cycle::promote(&book()?, &id, to, mode),
         Command::Retire { id, mode } => life_cycle::retire(&book()?, &id, mode),
-        Command::Undo { mode } => life_cycle::undo(&book()?, mode),
+        Command::Undo { mode } => undo::run(&book()?, mode),
         Command::Migrate { skills, mode } => life_cycle::migrate(&book()?, &skills, mode),
         Command::Inbox { retro: true, .. } => inbox::for_retro(&book()?),
         Command::Inbox { all, format, .. } => inbox::show(&book()?, all, format),

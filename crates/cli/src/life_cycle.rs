@@ -1,8 +1,8 @@
-//! `promote`, `retire`, `undo` and `migrate`.
+//! `promote`, `retire` and `migrate`.
 
 use crate::args::Mode;
 use crate::output::{self, count, say};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use lessonbook_book::{Action, Book, LessonRef};
 use lessonbook_lessons::Promotion;
 use lessonbook_store::Changes;
@@ -58,21 +58,6 @@ pub fn retire(book: &Book, id: &str, mode: Mode) -> Result<()> {
         changes,
         mode,
     )
-}
-
-pub fn undo(book: &Book, mode: Mode) -> Result<()> {
-    let mut changes = begin(book, mode)?;
-    let Some(summary) = changes.plan_undo()? else {
-        bail!("there is no change of Lessonbook's to undo here")
-    };
-    if mode.dry_run {
-        output::diff(&book.places, &changes);
-        say(NOTHING_CHANGED);
-    } else {
-        changes.commit_undo()?;
-        say(&format!("Undone: {summary}"));
-    }
-    Ok(())
 }
 
 pub fn migrate(book: &Book, skills: &[String], mode: Mode) -> Result<()> {

@@ -8,6 +8,7 @@ mod health;
 mod install;
 mod life_cycle;
 mod manual;
+mod merged_files;
 mod recall;
 mod retro;
 mod stored;

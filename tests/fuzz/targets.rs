@@ -75,7 +75,11 @@ fn add(text: &str, draft: &Draft) -> Result<String, edit::NoPlace> {
 
 pub fn markdown(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let entries = Document::parse(&text).entries;
+    let document = Document::parse(&text);
+    if document.conflict_at.is_some() {
+        return;
+    }
+    let entries = document.entries;
     assert!(
         entries
             .windows(2)

@@ -1,5 +1,6 @@
 //! Text that is safe to keep and show, and ways to match and compare it. No I/O.
 
+pub mod conflict;
 mod phrases;
 mod plain;
 pub mod prose;

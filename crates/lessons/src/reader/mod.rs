@@ -2,12 +2,13 @@
 
 pub(crate) mod blocks;
 mod outline;
+mod sides;
 pub(crate) mod vocabulary;
 
 use crate::inline::{bold_lead, labelled, plain, without_marker};
 use crate::{Entry, Style};
 use blocks::{Block, Shape};
-use lessonbook_text::{clip, one_line, prose};
+use lessonbook_text::{clip, conflict, one_line, prose};
 use outline::{Outline, Section};
 use std::ops::Range;
 use vocabulary::{date_in, is_housekeeping, is_placeholder, names_a_collection, without_prefix};
@@ -16,10 +17,17 @@ pub struct Document {
     pub entries: Vec<Entry>,
     /// The line of a fence or comment that is never closed, and so hides the rest of the file.
     pub unclosed_at: Option<usize>,
+    /// The line of the first merge conflict. If there is one, `entries` holds both sides, and
+    /// their spans may overlap and hold markers, so the file must not be edited.
+    pub conflict_at: Option<usize>,
 }
 
 impl Document {
     pub fn parse(text: &str) -> Self {
+        let conflicts = conflict::find(text);
+        if !conflicts.is_empty() {
+            return sides::document(text, &conflicts);
+        }
         let parsed = blocks::parse(text);
         let outline = Outline::new(text, &parsed.blocks);
         let mut reader = Reader {
@@ -48,6 +56,7 @@ impl Document {
         });
         Self {
             entries: entries.collect(),
+            conflict_at: None,
             unclosed_at: parsed
                 .unclosed
                 .map(|at| text[..at].matches('\n').count() + 1),
@@ -57,6 +66,10 @@ impl Document {
 
 /// The line and text of each paragraph, item and row of any Markdown file, such as a CLAUDE.md.
 pub fn passages(text: &str) -> Vec<(usize, String)> {
+    let conflicts = conflict::find(text);
+    if !conflicts.is_empty() {
+        return sides::passages_of_both(text, &conflicts);
+    }
     let mut found = Vec::new();
     let (mut line, mut counted_to) = (1, 0);
     for block in blocks::parse(text).blocks {

@@ -11,6 +11,8 @@ mod manual;
 mod merged_files;
 mod recall;
 mod retro;
+#[cfg(unix)]
+mod snapshot;
 mod stored;
 mod support;
 mod writing;

@@ -1,0 +1,3 @@
+# A mismatch fails its test and writes no file. INSTA_UPDATE=always overrides this.
+behavior:
+  update: "no"

@@ -15,4 +15,5 @@ mod retro;
 mod snapshot;
 mod stored;
 mod support;
+mod undo;
 mod writing;

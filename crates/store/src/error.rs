@@ -25,10 +25,6 @@ pub enum StoreError {
     ReadOnly(PathBuf),
     #[error("{0} was changed by something else meanwhile, so nothing was written; try again")]
     Changed(PathBuf),
-    #[error(
-        "{0} has been edited since, where the change was, so nothing was undone; mend it by hand"
-    )]
-    EditedSince(PathBuf),
     #[error("another Lessonbook process holds {0}; try again")]
     Busy(PathBuf),
     #[error("{0} was written by a newer Lessonbook; upgrade this one")]

@@ -14,4 +14,4 @@ pub use error::StoreError;
 pub use places::Places;
 pub use project::Project;
 pub use state::{Folder, Locked, Stored};
-pub use writer::{Change, Changes};
+pub use writer::{Change, Changes, FileState, Stuck, UndoPlan, UndoTarget};

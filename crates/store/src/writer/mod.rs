@@ -1,6 +1,11 @@
 //! The one way in which a person's files are changed: all of a set of changes or none, under one lock.
 
 mod journal;
+mod lines;
+mod splice;
+mod undo;
+
+pub use undo::{FileState, Stuck, UndoPlan, UndoTarget};
 
 use crate::disk::{self, Owner};
 use crate::error::Doing;
@@ -126,20 +131,24 @@ impl<'a> Changes<'a> {
 
     /// Writes the changes, so that `undo` can reverse them.
     pub fn commit(mut self, summary: &str) -> Result<(), StoreError> {
-        let Some(mut journal) = self
-            .journal
-            .take()
-            .filter(|_| self.planned().next().is_some())
-        else {
+        let Some(mut journal) = self.journal.take() else {
             return Ok(());
         };
+        if self.planned().next().is_none() {
+            return Ok(());
+        }
         // The journal goes first: whatever a kill leaves behind can then be undone.
-        journal.push(Operation::new(self.places, summary, self.planned()));
+        journal.push(Operation::starting(self.places, summary, self.planned()));
         journal.save()?;
-        self.apply().inspect_err(|_| {
+        let outcome = self.apply();
+        if outcome.is_err() {
             journal.operations.pop();
-            journal.save().ok();
-        })
+        } else if let Some(operation) = journal.operations.last_mut() {
+            operation.is_unfinished = false;
+        }
+        // What became of the user's files is what must be reported.
+        journal.save().ok();
+        outcome
     }
 
     /// Writes changes that have their own way back, as `install` has.
@@ -149,31 +158,6 @@ impl<'a> Changes<'a> {
         } else {
             Ok(())
         }
-    }
-
-    /// Plans the reverse of the last change made in this project or to personal files, and gives that one's summary.
-    pub fn plan_undo(&mut self) -> Result<Option<String>, StoreError> {
-        let operation = match &mut self.journal {
-            Some(journal) => journal.take_last(self.places),
-            None => self
-                .places
-                .state()
-                .read::<Journal>()?
-                .take_last(self.places),
-        };
-        let Some(operation) = operation else {
-            return Ok(None);
-        };
-        operation.reverse(self)?;
-        Ok(Some(operation.summary))
-    }
-
-    pub fn commit_undo(mut self) -> Result<(), StoreError> {
-        let Some(mut journal) = self.journal.take() else {
-            return Ok(());
-        };
-        self.apply()?;
-        journal.save()
     }
 
     fn apply(&self) -> Result<(), StoreError> {

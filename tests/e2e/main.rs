@@ -9,6 +9,7 @@ mod install;
 mod life_cycle;
 mod manual;
 mod merged_files;
+mod own_hooks;
 mod recall;
 mod retro;
 #[cfg(unix)]

@@ -2,72 +2,55 @@
 
 use crate::args::Format;
 use crate::output::{self, count, say};
-use crate::setup::commands::{executable_of, recognise};
+use crate::setup::ownership::{can_run, dead_namesakes, our_hooks};
 use anyhow::{Result, ensure};
 use lessonbook_book::Book;
 use lessonbook_detect::{Detector, UserPatterns, Worth};
-use lessonbook_host::settings::{Handler, REGISTRATIONS, Settings};
+use lessonbook_host::settings::{CLI_PROGRAM, OurHook, REGISTRATIONS, Settings};
 use lessonbook_host::transcript::{Cursor, SAMPLE};
 use lessonbook_text::Redacted;
 use serde_json::json;
+use std::collections::BTreeSet;
 
 const RECENT_ERRORS: usize = 10;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Ok,
+    Note,
+    Problem,
+}
+
+struct Line {
+    status: Status,
+    check: &'static str,
+    text: String,
+}
+
 #[derive(Default)]
-struct Report(Vec<(&'static str, &'static str, String)>);
+struct Report(Vec<Line>);
 
-impl Report {
-    fn ok(&mut self, check: &'static str, text: impl Into<String>) {
-        self.0.push(("ok", check, text.into()));
-    }
-
-    fn note(&mut self, check: &'static str, text: impl Into<String>) {
-        self.0.push(("note", check, text.into()));
-    }
-
-    fn problem(&mut self, check: &'static str, text: impl Into<String>) {
-        self.0.push(("problem", check, text.into()));
-    }
-
-    fn problems(&self) -> usize {
-        self.0
-            .iter()
-            .filter(|(status, ..)| *status == "problem")
-            .count()
-    }
+/// A hook of ours, and the settings file that has it.
+struct Registered {
+    place: String,
+    hook: OurHook,
 }
 
 pub fn run(book: &Book, format: Format) -> Result<()> {
     let mut report = Report::default();
     check_hooks(book, &mut report);
     check_detection(&mut report);
-    book.config()
-        .problems
-        .iter()
-        .chain(&book.config().bad_patterns())
-        .for_each(|problem| report.problem("settings", problem));
-    if lessonbook_hooks::is_switched_off() {
-        report.note(
-            "settings",
-            "LESSONBOOK=off is set, which silences every hook",
-        );
-    }
+    check_settings(book, &mut report);
     check_state(book, &mut report);
-    let health = book.health();
-    health.lines.iter().for_each(|line| {
-        if line.contains('⚠') {
-            report.note("health", line)
-        } else {
-            report.ok("health", line)
-        }
-    });
-    health
-        .advice
-        .into_iter()
-        .filter(|advice| !book.config().problems.contains(&advice.text))
-        .for_each(|advice| report.note("advice", advice.text));
+    check_health(book, &mut report);
 
-    for (status, check, text) in &report.0 {
+    for Line {
+        status,
+        check,
+        text,
+    } in &report.0
+    {
+        let status = status.name();
         if format.json {
             output::json(
                 &json!({"status": status, "check": check, "message": Redacted::new(text)}),
@@ -85,104 +68,127 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
 }
 
 fn check_hooks(book: &Book, report: &mut Report) {
-    let mut ours: Vec<(String, Handler, &str)> = Vec::new();
+    let ours = read_hooks(book, report);
+    let mut dead = BTreeSet::new();
+    for Registered { place, hook } in &ours {
+        if !can_run(hook, &book.places) {
+            dead.insert(format!(
+                "{place} has a dead hook: {} is not there; run `lessonbook install`",
+                hook.handler.command
+            ));
+        }
+    }
+    for text in dead {
+        report.problem("hooks", text);
+    }
+
+    let has_cli_hook = ours.iter().any(|one| one.hook.program == CLI_PROGRAM);
+    let mut missing = Vec::new();
+    for wanted in &REGISTRATIONS {
+        if wanted.program == CLI_PROGRAM && !has_cli_hook {
+            continue;
+        }
+        let found: Vec<_> = ours.iter().filter(|one| wanted.is_for(&one.hook)).collect();
+        if found.is_empty() {
+            missing.push(format!("{} on {}", wanted.program, wanted.event));
+        } else if runs_twice(&found) {
+            let places: Vec<&str> = found.iter().map(|one| one.place.as_str()).collect();
+            let text = format!(
+                "{} is doubled on {} ({}); uninstall one, or run `lessonbook install`",
+                wanted.program,
+                wanted.event,
+                places.join(", ")
+            );
+            report.problem("hooks", text);
+        }
+    }
+    if !missing.is_empty() {
+        let missing = missing.join(", ");
+        let text = format!("not registered: {missing}; run `lessonbook install`");
+        report.problem("hooks", text);
+    } else if !has_cli_hook {
+        let text = "only the three hooks are registered, so there is no recall and no loop; \
+                    `lessonbook install` adds them";
+        report.note("hooks", text);
+    } else if report.problems() == 0 {
+        let text = format!(
+            "all {} are registered in {}",
+            REGISTRATIONS.len(),
+            ours[0].place
+        );
+        report.ok("hooks", text);
+    }
+}
+
+fn read_hooks(book: &Book, report: &mut Report) -> Vec<Registered> {
+    let mut ours = Vec::new();
     for path in book.places.settings_files() {
         let place = book.places.show(&path);
-        match book
-            .places
-            .read(&path)
-            .map(|text| Settings::parse(&text.unwrap_or_default()))
-        {
+        let text = book.places.read(&path);
+        match text.map(|text| Settings::parse(&text.unwrap_or_default())) {
             Ok(Ok(settings)) => {
                 if settings.disables_all_hooks() {
                     report.problem("hooks", format!("{place} sets disableAllHooks"));
                 }
-                ours.extend(
-                    settings
-                        .handlers()
-                        .into_iter()
-                        .filter_map(|handler| {
-                            Some((place.clone(), recognise(&handler.command)?, handler))
-                        })
-                        .map(|(place, program, handler)| (place, handler, program)),
-                );
+                for handler in dead_namesakes(&settings, &book.places) {
+                    let text = format!(
+                        "{place} has a dead hook: {} is not there; it may be your own, \
+                         so `lessonbook install` leaves it",
+                        handler.command
+                    );
+                    report.note("hooks", text);
+                }
+                for hook in our_hooks(&settings, &book.places) {
+                    let place = place.clone();
+                    ours.push(Registered { place, hook });
+                }
             }
             Ok(Err(error)) => report.problem("hooks", format!("{place}: {error}")),
             Err(error) => report.problem("hooks", error.to_string()),
         }
     }
-    let mut dead: Vec<String> = ours
-        .iter()
-        .filter(|(_, handler, _)| executable_of(&handler.command, &book.places).is_none())
-        .map(|(place, handler, _)| {
-            format!(
-                "{place} has a dead hook: {} is not there; run `lessonbook install`",
-                handler.command
-            )
-        })
-        .collect();
-    dead.sort();
-    dead.dedup();
-    dead.into_iter()
-        .for_each(|text| report.problem("hooks", text));
+    ours
+}
 
-    let (mut missing, has_cli_hook) = (
-        Vec::new(),
-        ours.iter().any(|(.., program)| *program == "lessonbook"),
-    );
-    for wanted in REGISTRATIONS
-        .iter()
-        .filter(|wanted| has_cli_hook || wanted.program != "lessonbook")
-    {
-        let found: Vec<_> = ours
-            .iter()
-            .filter(|(_, handler, program)| {
-                handler.event == wanted.event && *program == wanted.program
-            })
-            .collect();
-        // The host runs the very same handler only once, so having it in a user's and a project's file is harmless.
-        let is_double = |(at, a): (usize, &&(String, Handler, &str))| {
-            found[..at]
-                .iter()
-                .any(|b| a.1.matcher == b.1.matcher && (a.0 == b.0 || a.1.command != b.1.command))
-        };
-        if found.is_empty() {
-            missing.push(format!("{} on {}", wanted.program, wanted.event));
-        } else if found.iter().enumerate().any(is_double) {
-            let places: Vec<&str> = found.iter().map(|(place, ..)| place.as_str()).collect();
-            report.problem(
-                "hooks",
-                format!(
-                    "{} is doubled on {} ({}); uninstall one, or run `lessonbook install`",
-                    wanted.program,
-                    wanted.event,
-                    places.join(", ")
-                ),
-            );
+/// The host runs the very same handler only once, so a user's and a project's file may share it.
+fn runs_twice(found: &[&Registered]) -> bool {
+    for (at, one) in found.iter().enumerate() {
+        for other in &found[..at] {
+            let is_shared = one.place != other.place && one.hook.handler == other.hook.handler;
+            if one.hook.handler.matcher == other.hook.handler.matcher && !is_shared {
+                return true;
+            }
         }
     }
-    if !missing.is_empty() {
-        report.problem(
-            "hooks",
-            format!(
-                "not registered: {}; run `lessonbook install`",
-                missing.join(", ")
-            ),
-        );
-    } else if !has_cli_hook {
+    false
+}
+
+fn check_settings(book: &Book, report: &mut Report) {
+    let config = book.config();
+    for problem in config.problems.iter().chain(&config.bad_patterns()) {
+        report.problem("settings", problem);
+    }
+    if lessonbook_hooks::is_switched_off() {
         report.note(
-            "hooks",
-            "only the three hooks are registered, so there is no recall and no loop; `lessonbook install` adds them",
+            "settings",
+            "LESSONBOOK=off is set, which silences every hook",
         );
-    } else if report.problems() == 0 {
-        report.ok(
-            "hooks",
-            format!(
-                "all {} are registered in {}",
-                REGISTRATIONS.len(),
-                ours[0].0
-            ),
-        );
+    }
+}
+
+fn check_health(book: &Book, report: &mut Report) {
+    let health = book.health();
+    for line in health.lines {
+        if line.contains('⚠') {
+            report.note("health", line);
+        } else {
+            report.ok("health", line);
+        }
+    }
+    for advice in health.advice {
+        if !book.config().problems.contains(&advice.text) {
+            report.note("advice", advice.text);
+        }
     }
 }
 
@@ -235,7 +241,46 @@ fn check_state(book: &Book, report: &mut Report) {
     if errors.is_empty() {
         report.ok("errors", "no hook has logged an error");
     }
-    errors
-        .into_iter()
-        .for_each(|line| report.note("errors", line));
+    for line in errors {
+        report.note("errors", line);
+    }
+}
+
+impl Status {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Note => "note",
+            Self::Problem => "problem",
+        }
+    }
+}
+
+impl Report {
+    fn ok(&mut self, check: &'static str, text: impl Into<String>) {
+        self.add(Status::Ok, check, text.into());
+    }
+
+    fn note(&mut self, check: &'static str, text: impl Into<String>) {
+        self.add(Status::Note, check, text.into());
+    }
+
+    fn problem(&mut self, check: &'static str, text: impl Into<String>) {
+        self.add(Status::Problem, check, text.into());
+    }
+
+    fn add(&mut self, status: Status, check: &'static str, text: String) {
+        self.0.push(Line {
+            status,
+            check,
+            text,
+        });
+    }
+
+    fn problems(&self) -> usize {
+        self.0
+            .iter()
+            .filter(|line| line.status == Status::Problem)
+            .count()
+    }
 }

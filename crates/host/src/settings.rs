@@ -2,9 +2,18 @@
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use lessonbook_text::shell_word;
 use serde_json::Value;
 
 const BOM: char = '\u{feff}';
+
+pub const CLI_PROGRAM: &str = "lessonbook";
+pub const PROGRAMS: [&str; 4] = [
+    "gotchas-collector",
+    "knowledge-collector",
+    "memory-health-check",
+    CLI_PROGRAM,
+];
 
 /// A hook that `install` registers.
 #[derive(Debug, PartialEq, Eq)]
@@ -60,6 +69,7 @@ pub enum SettingsError {
 }
 
 /// A command hook as a settings file has it.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Handler {
     pub event: String,
     pub matcher: Option<String>,
@@ -67,8 +77,12 @@ pub struct Handler {
     pub command: String,
 }
 
-/// Decides whether a shell command runs one of our hooks, and names its program.
-pub type Recogniser<'a> = &'a dyn Fn(&str) -> Option<&'static str>;
+/// A handler that runs one of our programs.
+#[derive(Clone)]
+pub struct OurHook {
+    pub handler: Handler,
+    pub program: &'static str,
+}
 
 pub struct Settings {
     has_bom: bool,
@@ -112,10 +126,11 @@ impl Settings {
             .collect()
     }
 
-    /// The file's text with each registration once, running `command_of` it. Entries of ours are updated in place.
+    /// The file's text with each registration once, running `command_of` its program.
+    /// Entries of ours are updated in place.
     pub fn with_hooks(
         self,
-        ours: Recogniser,
+        ours: &[OurHook],
         command_of: &dyn Fn(&str) -> String,
     ) -> Result<String, SettingsError> {
         let top = self.root.object_value_or_set();
@@ -128,17 +143,17 @@ impl Settings {
         let mut missing: Vec<&Registration> = REGISTRATIONS.iter().collect();
         let mut unwanted = Vec::new();
         for (handler, node) in self.handler_nodes() {
-            let Some(program) = ours(&handler.command) else {
+            let Some(hook) = ours.iter().find(|hook| hook.handler == handler) else {
                 continue;
             };
-            let wanted = missing
-                .iter()
-                .position(|registration| registration.is_met_by(&handler, program));
+            let wanted = missing.iter().position(|registration| {
+                registration.is_for(hook) && registration.matcher == handler.matcher.as_deref()
+            });
             match (wanted, node.get("command")) {
                 (Some(index), Some(command)) if node.get("args").is_none() => {
                     missing.remove(index);
-                    if handler.command != command_of(program) {
-                        command.set_value(command_of(program).into());
+                    if handler.command != command_of(hook.program) {
+                        command.set_value(command_of(hook.program).into());
                     }
                 }
                 _ => unwanted.push(node),
@@ -154,21 +169,21 @@ impl Settings {
         Ok(self.text())
     }
 
-    pub fn without_hooks(self, ours: Recogniser) -> String {
-        let nodes = self
-            .handler_nodes()
-            .into_iter()
-            .filter(|(handler, _)| ours(&handler.command).is_some());
-        nodes.for_each(|(_, node)| remove_with_emptied_parents(node));
+    pub fn without_hooks(self, ours: &[OurHook]) -> String {
+        for (handler, node) in self.handler_nodes() {
+            if ours.iter().any(|hook| hook.handler == handler) {
+                remove_with_emptied_parents(node);
+            }
+        }
         self.text()
     }
 
     fn text(&self) -> String {
-        self.has_bom
-            .then_some(BOM)
-            .into_iter()
-            .chain(self.root.to_string().chars())
-            .collect()
+        if self.has_bom {
+            format!("{BOM}{}", self.root)
+        } else {
+            self.root.to_string()
+        }
     }
 
     fn handler_nodes(&self) -> Vec<(Handler, CstObject)> {
@@ -187,21 +202,9 @@ impl Settings {
                 let matcher = string_field(&group, "matcher")
                     .filter(|matcher| !["", "*"].contains(&matcher.as_str()));
                 for node in objects(group.array_value("hooks")) {
-                    let Some(mut command) = string_field(&node, "command") else {
+                    let Some(command) = shell_command(&node) else {
                         continue;
                     };
-                    if let Some(args) = node.array_value("args") {
-                        let words = [command].into_iter().chain(
-                            args.elements()
-                                .iter()
-                                .filter_map(string)
-                                .collect::<Vec<_>>(),
-                        );
-                        command = words
-                            .map(|word| lessonbook_text::shell_word(&word))
-                            .collect::<Vec<_>>()
-                            .join(" ");
-                    }
                     found.push((
                         Handler {
                             event: name.clone(),
@@ -218,9 +221,9 @@ impl Settings {
 }
 
 impl Registration {
-    pub fn is_met_by(&self, handler: &Handler, program: &str) -> bool {
-        (self.event, self.matcher, self.program)
-            == (handler.event.as_str(), handler.matcher.as_deref(), program)
+    /// Whether `hook` is this program on this event, whatever its matcher.
+    pub fn is_for(&self, hook: &OurHook) -> bool {
+        self.event == hook.handler.event && self.program == hook.program
     }
 
     fn group(&self, command: String) -> CstInputValue {
@@ -228,16 +231,26 @@ impl Registration {
             ("type".into(), "command".into()),
             ("command".into(), command.into()),
         ]);
-        let matcher = self
-            .matcher
-            .map(|matcher| ("matcher".to_owned(), matcher.into()));
-        CstInputValue::Object(
-            matcher
-                .into_iter()
-                .chain([("hooks".into(), CstInputValue::Array(vec![handler]))])
-                .collect(),
-        )
+        let mut fields = Vec::new();
+        if let Some(matcher) = self.matcher {
+            fields.push(("matcher".into(), matcher.into()));
+        }
+        fields.push(("hooks".into(), CstInputValue::Array(vec![handler])));
+        CstInputValue::Object(fields)
     }
+}
+
+/// A handler's command, with any `args` after it.
+fn shell_command(handler: &CstObject) -> Option<String> {
+    let command = string_field(handler, "command")?;
+    let Some(args) = handler.array_value("args") else {
+        return Some(command);
+    };
+    let mut words = vec![shell_word(&command)];
+    for arg in args.elements().iter().filter_map(string) {
+        words.push(shell_word(&arg));
+    }
+    Some(words.join(" "))
 }
 
 fn objects(array: Option<CstArray>) -> Vec<CstObject> {
@@ -264,13 +277,12 @@ fn refuse_doubled_keys(object: &CstObject) -> Result<(), SettingsError> {
         .collect();
     let is_ours_to_edit =
         |name: &str| name == "hooks" || REGISTRATIONS.iter().any(|hook| hook.event == name);
-    let doubled = names
-        .iter()
-        .enumerate()
-        .find(|(at, name)| is_ours_to_edit(name) && names[..*at].contains(name));
-    doubled.map_or(Ok(()), |(_, name)| {
-        Err(SettingsError::Doubled(name.clone()))
-    })
+    for (at, name) in names.iter().enumerate() {
+        if is_ours_to_edit(name) && names[..at].contains(name) {
+            return Err(SettingsError::Doubled(name.clone()));
+        }
+    }
+    Ok(())
 }
 
 /// Removes a handler, and then its group, its event and `hooks` itself if that leaves them empty.

@@ -1,6 +1,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// Words that every release of our four executables holds, by which `install` tells them from
+/// a user's programs of the same names. They must never change.
+pub const EXECUTABLE_MARK: &str = "was written by a newer Lessonbook";
+
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("cannot {action} {path}: {cause}")]
@@ -27,7 +31,7 @@ pub enum StoreError {
     Changed(PathBuf),
     #[error("another Lessonbook process holds {0}; try again")]
     Busy(PathBuf),
-    #[error("{0} was written by a newer Lessonbook; upgrade this one")]
+    #[error("{0} {EXECUTABLE_MARK}; upgrade this one")]
     Newer(PathBuf),
     #[error("there is no config folder; set HOME or CLAUDE_CONFIG_DIR")]
     NoHome,

@@ -10,7 +10,7 @@ mod state;
 mod writer;
 
 pub use config::{Config, StopChannel};
-pub use error::StoreError;
+pub use error::{EXECUTABLE_MARK, StoreError};
 pub use places::Places;
 pub use project::Project;
 pub use state::{Folder, Locked, Stored};

@@ -20,12 +20,10 @@ impl Block {
         };
         match (line_of(self.start), line_of(self.end)) {
             (None, None) => Ok(None),
-            (Some(start), Some(end)) if start < end => Ok(Some(
-                start
-                    ..text[end..]
-                        .find('\n')
-                        .map_or(text.len(), |newline| end + newline + 1),
-            )),
+            (Some(start), Some(end)) if start < end => {
+                let last_line = text[end..].split_inclusive('\n').next().unwrap_or_default();
+                Ok(Some(start..end + last_line.len()))
+            }
             _ => bail!(
                 "it has only one of the lines `{}` and `{}`; delete it, or restore the other",
                 self.start,
@@ -35,15 +33,9 @@ impl Block {
     }
 
     pub fn put(&self, text: &str, body: &str) -> Result<String> {
-        let (block, newline) = (
-            format!(
-                "{}\n{}\n{}",
-                self.start,
-                body.replace('\r', "").trim_end(),
-                self.end
-            ),
-            edit::newline_of(text),
-        );
+        let body = body.replace('\r', "");
+        let block = [self.start, body.trim_end(), self.end].join("\n");
+        let newline = edit::newline_of(text);
         Ok(match self.find(text)? {
             Some(old) => [
                 &text[..old.start],

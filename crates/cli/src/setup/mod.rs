@@ -1,7 +1,8 @@
 //! `install` and `uninstall`.
 
 mod block;
-pub mod commands;
+mod commands;
+pub mod ownership;
 mod receipts;
 
 use crate::args::SetupOptions;
@@ -11,8 +12,10 @@ use anyhow::{Context, Result};
 use block::Block;
 use lessonbook_book::Book;
 use lessonbook_hooks::retro::SKILL_MARK;
-use lessonbook_host::settings::Settings;
-use lessonbook_store::Changes;
+use lessonbook_host::settings::{CLI_PROGRAM, Settings};
+use lessonbook_store::{Change, Changes};
+use ownership::our_hooks;
+use receipts::Versions;
 use std::path::{Path, PathBuf};
 
 const SKILLS: [(&str, &str); 2] = [
@@ -26,6 +29,8 @@ const SKILLS: [(&str, &str); 2] = [
     ),
 ];
 const INSTRUCTIONS: &str = include_str!("../../skills/claude-md-block.md");
+const NEXT_STEPS: &str = "Start a new Claude Code session to use Lessonbook. \
+    Next, `lessonbook mine` finds lessons in your past sessions.";
 const MARKDOWN_BLOCK: Block = Block {
     start: "<!-- lessonbook:start -->",
     end: "<!-- lessonbook:end -->",
@@ -51,19 +56,28 @@ struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn new(book: &'a Book, for_project: bool) -> Self {
-        let (config, project) = (&book.places.config, &book.places.project);
-        if !for_project {
-            let files = vec![
+    fn new(book: &'a Book, options: &SetupOptions) -> Self {
+        if options.project {
+            Self::of_project(book)
+        } else {
+            Self::of_user(book)
+        }
+    }
+
+    fn of_user(book: &'a Book) -> Self {
+        let config = &book.places.config;
+        Self {
+            book,
+            files: vec![
                 (Shared::Settings, config.join("settings.json")),
                 (Shared::Instructions, config.join("CLAUDE.md")),
-            ];
-            return Self {
-                book,
-                files,
-                skills: book.places.user_skills(),
-            };
+            ],
+            skills: book.places.user_skills(),
         }
+    }
+
+    fn of_project(book: &'a Book) -> Self {
+        let project = &book.places.project;
         let mut files = vec![
             (
                 Shared::Settings,
@@ -87,48 +101,43 @@ impl<'a> Site<'a> {
         self.skills.join(name).join("SKILL.md")
     }
 
-    /// A personal skill would hide a project's, so neither is put beside a user's own of that name.
+    /// A personal skill would hide a project's, so ours is never put beside one of the user's.
     fn users_own_skill(&self, name: &str) -> Option<PathBuf> {
         let places = &self.book.places;
         let tops = [places.config.clone(), places.project.root.join(".claude")];
-        let mut rivals: Vec<PathBuf> = tops
-            .iter()
-            .flat_map(|top| {
-                [
-                    top.join("skills").join(name).join("SKILL.md"),
-                    top.join("commands").join(format!("{name}.md")),
-                ]
-            })
-            .collect();
-        rivals.retain(|path| {
-            path.symlink_metadata().is_ok()
-                && !places
-                    .read(path)
-                    .is_ok_and(|text| text.is_some_and(|text| text.contains(SKILL_MARK)))
+        let mut rivals = tops.iter().flat_map(|top| {
+            [
+                top.join("skills").join(name).join("SKILL.md"),
+                top.join("commands").join(format!("{name}.md")),
+            ]
         });
-        rivals.into_iter().next()
+        rivals.find(|path| path.symlink_metadata().is_ok() && !self.is_our_skill(path))
+    }
+
+    fn is_our_skill(&self, path: &Path) -> bool {
+        let text = self.book.places.read(path).ok().flatten();
+        text.is_some_and(|text| text.contains(SKILL_MARK))
     }
 
     fn with_ours(&self, shared: Shared, path: &Path, text: &str, folder: &Path) -> Result<String> {
         match shared {
-            Shared::Settings => Ok(Settings::parse(text)?
-                .with_hooks(&commands::recognise, &|program| {
-                    commands::command_for(folder, program)
-                })?),
+            Shared::Settings => {
+                let settings = Settings::parse(text)?;
+                let ours = our_hooks(&settings, &self.book.places);
+                Ok(
+                    settings
+                        .with_hooks(&ours, &|program| commands::command_for(folder, program))?,
+                )
+            }
             Shared::Instructions => {
                 let is_first = self.book.places.is_in_project(path)
                     && (text.is_empty() || text.contains(MARKDOWN_BLOCK.start));
-                MARKDOWN_BLOCK.put(
-                    text,
-                    &format!(
-                        "{}{INSTRUCTIONS}",
-                        if is_first {
-                            self.book.new_claude_md()
-                        } else {
-                            ""
-                        }
-                    ),
-                )
+                let opening = if is_first {
+                    self.book.new_claude_md()
+                } else {
+                    ""
+                };
+                MARKDOWN_BLOCK.put(text, &format!("{opening}{INSTRUCTIONS}"))
             }
             Shared::GitExclude => {
                 let skills = SKILLS
@@ -159,7 +168,11 @@ impl<'a> Site<'a> {
         }
         Ok(Some(match shared {
             Shared::Settings if text.trim().is_empty() => text.to_owned(),
-            Shared::Settings => Settings::parse(text)?.without_hooks(&commands::recognise),
+            Shared::Settings => {
+                let settings = Settings::parse(text)?;
+                let ours = our_hooks(&settings, &self.book.places);
+                settings.without_hooks(&ours)
+            }
             Shared::Instructions => MARKDOWN_BLOCK.take_out(text)?,
             Shared::GitExclude => EXCLUDE_BLOCK.take_out(text)?,
         }))
@@ -171,26 +184,26 @@ fn left_alone(path: &Path) -> impl Fn() -> String {
 }
 
 pub fn install(book: &Book, options: &SetupOptions) -> Result<()> {
-    let (site, folder) = (
-        Site::new(book, options.project),
-        commands::installed_folder()?,
-    );
-    let (mut changes, mut originals, mut notes) =
-        (begin(book, options.mode)?, Vec::new(), Vec::new());
+    let site = Site::new(book, options);
+    let folder = commands::installed_folder()?;
+    let mut changes = begin(book, options.mode)?;
+    let mut changed = Vec::new();
     for (shared, path) in &site.files {
-        let text = changes.read(path)?;
+        let found = changes.read(path)?;
         let installed = site
-            .with_ours(*shared, path, text.as_deref().unwrap_or_default(), &folder)
+            .with_ours(*shared, path, found.as_deref().unwrap_or_default(), &folder)
             .with_context(left_alone(path))?;
-        if text.as_ref() != Some(&installed) {
-            originals.push((
+        if found.as_ref() != Some(&installed) {
+            changes.write(path, installed.clone())?;
+            changed.push(Versions {
                 path,
-                site.without_ours(*shared, path, text.as_deref())?,
-                installed.clone(),
-            ));
-            changes.write(path, installed)?;
+                without_ours: site.without_ours(*shared, path, found.as_deref())?,
+                found,
+                installed,
+            });
         }
     }
+    let mut notes = Vec::new();
     for (name, template) in SKILLS {
         match site.users_own_skill(name) {
             Some(own) => notes.push(format!(
@@ -199,17 +212,18 @@ pub fn install(book: &Book, options: &SetupOptions) -> Result<()> {
             )),
             None => changes.write(
                 &site.skill_file(name),
-                template.replace("{MARK}", SKILL_MARK).replace(
-                    "{LESSONBOOK}",
-                    &commands::quoted_path(&folder, "lessonbook"),
-                ),
+                template
+                    .replace("{MARK}", SKILL_MARK)
+                    .replace("{LESSONBOOK}", &commands::quoted_path(&folder, CLI_PROGRAM)),
             )?,
         }
     }
-    for (path, original, installed) in originals.iter().filter(|_| !options.mode.dry_run) {
-        receipts::keep(&book.places, path, original.as_deref(), installed)?;
+    if !options.mode.dry_run {
+        for file in &changed {
+            receipts::keep(&book.places, file)?;
+        }
     }
-    notes.push("Start a new Claude Code session to use Lessonbook. Next, `lessonbook mine` finds lessons in your past sessions.".to_owned());
+    notes.push(NEXT_STEPS.to_owned());
     finish(
         book,
         changes,
@@ -220,7 +234,8 @@ pub fn install(book: &Book, options: &SetupOptions) -> Result<()> {
 }
 
 pub fn uninstall(book: &Book, options: &SetupOptions) -> Result<()> {
-    let (site, mut changes) = (Site::new(book, options.project), begin(book, options.mode)?);
+    let site = Site::new(book, options);
+    let mut changes = begin(book, options.mode)?;
     for (shared, path) in &site.files {
         match site
             .without_ours(*shared, path, changes.read(path)?.as_deref())
@@ -231,10 +246,7 @@ pub fn uninstall(book: &Book, options: &SetupOptions) -> Result<()> {
         }
     }
     for path in SKILLS.map(|(name, _)| site.skill_file(name)) {
-        if changes
-            .read(&path)
-            .is_ok_and(|text| text.is_some_and(|text| text.contains(SKILL_MARK)))
-        {
+        if site.is_our_skill(&path) {
             changes.remove(&path)?;
         }
     }
@@ -263,7 +275,7 @@ fn finish(
         say(NOTHING_CHANGED);
         return Ok(());
     }
-    let verb = |change: &lessonbook_store::Change| match (&change.before, &change.after) {
+    let verb = |change: &Change| match (&change.before, &change.after) {
         (None, _) => "Created",
         (_, None) => "Removed",
         _ => "Updated",

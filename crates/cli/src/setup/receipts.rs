@@ -1,4 +1,5 @@
-//! What each file held before `install` changed it. That is the backup, and it lets `uninstall` give back the same bytes.
+//! What each file held before `install` changed it: a backup for the user, and a copy by which
+//! `uninstall` gives back the same bytes.
 
 use anyhow::Result;
 use lessonbook_store::{Folder, Places, Stored};
@@ -19,6 +20,18 @@ struct Receipt {
     existed: bool,
     /// The hash of the file as `install` left it.
     installed: u64,
+    /// In 0.1.0, the backup was also what `uninstall` gave back.
+    #[serde(default)]
+    has_own_copy: bool,
+}
+
+/// One file's texts around an `install`. `None` is no file.
+pub struct Versions<'a> {
+    pub path: &'a Path,
+    pub found: Option<String>,
+    /// What was found, less any earlier registration of ours.
+    pub without_ours: Option<String>,
+    pub installed: String,
 }
 
 fn folder(places: &Places) -> Folder {
@@ -33,28 +46,44 @@ fn backup_name(path: &Path) -> String {
     )
 }
 
-/// What the file was before `install`, if it is still as `install` left it. The inner `None` is no file.
-pub fn original(places: &Places, path: &Path, now: &str) -> Option<Option<String>> {
-    let receipts: Receipts = folder(places).read().ok()?;
-    let receipt = receipts
-        .0
-        .get(&backup_name(path))
-        .filter(|receipt| receipt.installed == stable_hash(now))?;
-    if receipt.existed {
-        folder(places).cached(&backup_name(path)).map(Some)
-    } else {
-        Some(None)
-    }
+fn copy_name(path: &Path) -> String {
+    format!("{}.for-uninstall", backup_name(path))
 }
 
-pub fn keep(places: &Places, path: &Path, original: Option<&str>, installed: &str) -> Result<()> {
-    if let Some(text) = original {
-        folder(places).cache(&backup_name(path), text)?;
+/// The file without our part, if it is still as `install` left it. The inner `None` is no file.
+pub fn original(places: &Places, path: &Path, now: &str) -> Option<Option<String>> {
+    let receipts: Receipts = folder(places).read().ok()?;
+    let receipt = receipts.0.get(&backup_name(path))?;
+    if receipt.installed != stable_hash(now) {
+        return None;
+    }
+    if !receipt.existed {
+        return Some(None);
+    }
+    let name = if receipt.has_own_copy {
+        copy_name(path)
+    } else {
+        backup_name(path)
+    };
+    folder(places).cached(&name).map(Some)
+}
+
+pub fn keep(places: &Places, file: &Versions) -> Result<()> {
+    let folder = folder(places);
+    let name = backup_name(file.path);
+    let mut receipts = folder.lock::<Receipts>()?;
+    let is_first = !receipts.0.contains_key(&name) && folder.cached(&name).is_none();
+    if is_first && let Some(text) = &file.found {
+        folder.cache(&name, text)?;
+    }
+    if let Some(text) = &file.without_ours {
+        folder.cache(&copy_name(file.path), text)?;
     }
     let receipt = Receipt {
-        existed: original.is_some(),
-        installed: stable_hash(installed),
+        existed: file.without_ours.is_some(),
+        installed: stable_hash(&file.installed),
+        has_own_copy: true,
     };
-    Ok(folder(places)
-        .update(|receipts: &mut Receipts| receipts.0.extend([(backup_name(path), receipt)]))?)
+    receipts.0.insert(name, receipt);
+    Ok(receipts.save()?)
 }

@@ -1,5 +1,10 @@
 //! What a release has stored still opens.
 
+#[cfg(unix)]
+mod archive;
+#[cfg(unix)]
+mod worlds;
+
 use crate::support::*;
 use serde_json::json;
 

@@ -5,8 +5,101 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-const SMALLEST_TRANSCRIPT: u64 = 50_000_000;
 pub const COMMAND: &str = "cd crates/export && cargo test 2>&1 | tail -40";
+
+const SMALLEST_TRANSCRIPT: u64 = 50_000_000;
+const SESSIONS: usize = 100;
+const TURNS_A_SESSION: usize = 25;
+const TURNS_BETWEEN_TRAPS: usize = 10;
+/// Few enough that traps recur across sessions, as real ones do.
+const DIFFERENT_TRAPS: usize = 40;
+/// A full gotchas.md.
+const LESSONS_A_SKILL: usize = 10;
+
+pub fn generate_sessions(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for session in 0..SESSIONS {
+        let mut transcript = String::new();
+        for turn in session * TURNS_A_SESSION..(session + 1) * TURNS_A_SESSION {
+            transcript += &ordinary_turn(turn);
+            if turn % TURNS_BETWEEN_TRAPS == 0 {
+                transcript += &trap(turn / TURNS_BETWEEN_TRAPS);
+            }
+        }
+        let path = folder.join(format!("{session}.jsonl"));
+        fs::write(&path, transcript)?;
+        paths.push(path);
+    }
+    Ok(paths)
+}
+
+pub fn transcripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != "subagents");
+    let mut paths = Vec::new();
+    for entry in entries {
+        let path = entry?.into_path();
+        if path.extension() == Some("jsonl".as_ref()) {
+            paths.push(path);
+        }
+    }
+    if paths.is_empty() {
+        let problem = format!("{} has no .jsonl file", folder.display());
+        return Err(io::Error::other(problem));
+    }
+    Ok(paths)
+}
+
+/// Joins the sessions as often as it takes to reach 50 MB, and that `times` over.
+pub fn join(sessions: &[PathBuf], times: usize, target: &Path) -> io::Result<()> {
+    let mut size_of_all = 0;
+    for session in sessions {
+        size_of_all += session.metadata()?.len() + 1;
+    }
+    let rounds = times * SMALLEST_TRANSCRIPT.div_ceil(size_of_all) as usize;
+    let mut joined = File::create(target)?;
+    for _ in 0..rounds {
+        for session in sessions {
+            io::copy(&mut File::open(session)?, &mut joined)?;
+            joined.write_all(b"\n")?;
+        }
+    }
+    joined.sync_all()
+}
+
+/// A prompt, a read, an edit, a passing test run and a reply.
+pub fn ordinary_turn(number: usize) -> String {
+    let id = |step: usize| format!("{number}-{step}");
+    let file = format!("/bench/project/src/part_{}.rs", number % 7);
+    let source: String = (0..120).map(source_line).collect();
+
+    let prompt = json!("Add the next column to the export, and run the tests");
+    let read = json!({"file_path": file});
+    let edit = json!({
+        "file_path": file,
+        "old_string": &source[..400],
+        "new_string": &source[..500],
+    });
+    let reply = json!([{
+        "type": "text",
+        "text": "I added the column to the export and kept the header in step with it. \
+                 The tests pass.",
+    }]);
+    [
+        record(&id(0), "user", prompt, Value::Null),
+        tool(&id(1), "Read", read, &source),
+        tool(&id(2), "Edit", edit, "Updated."),
+        bash(&id(3), COMMAND, &passing_tests()),
+        record(&id(4), "assistant", reply, Value::Null),
+    ]
+    .concat()
+}
+
+fn source_line(number: usize) -> String {
+    format!("{number}\t    let row_{number} = table.get(\"column\").unwrap_or_default();\n")
+}
 
 pub fn passing_tests() -> String {
     let lines: String = (0..36)
@@ -15,161 +108,71 @@ pub fn passing_tests() -> String {
     lines + "\ntest result: ok. 36 passed; 0 failed; 0 ignored; finished in 0.42s"
 }
 
+/// A missing command and its way round.
+pub fn trap(number: usize) -> String {
+    let name = format!("tool{}", number % DIFFERENT_TRAPS);
+    let error = format!("Exit code 127\nbash: {name}: command not found");
+    let failure = bash(&format!("t{number}"), &format!("{name} input"), &error);
+    let fix = bash(&format!("f{number}"), &format!("npx {name} input"), "Done");
+    failure + &fix
+}
+
+fn bash(id: &str, command: &str, output: &str) -> String {
+    tool(id, "Bash", json!({"command": command}), output)
+}
+
+/// A call and its result. It fails if `output` starts `Exit code`.
+fn tool(id: &str, name: &str, input: Value, output: &str) -> String {
+    let call = json!([{"type": "tool_use", "id": id, "name": name, "input": input}]);
+    let result = json!([{
+        "type": "tool_result",
+        "tool_use_id": id,
+        "content": output,
+        "is_error": output.starts_with("Exit code"),
+    }]);
+    let call = record(id, "assistant", call, Value::Null);
+    call + &record(id, "user", result, json!({"stdout": output}))
+}
+
 fn record(id: &str, kind: &str, content: Value, result: Value) -> String {
     let record = json!({
-        "parentUuid": null, "isSidechain": false, "cwd": "/bench/project", "type": kind, "message": {"role": kind, "content": content},
-        "uuid": format!("{kind}-{id}"), "timestamp": "2026-01-01T00:00:00.000Z", "toolUseResult": result,
+        "parentUuid": null,
+        "isSidechain": false,
+        "cwd": "/bench/project",
+        "type": kind,
+        "message": {"role": kind, "content": content},
+        "uuid": format!("{kind}-{id}"),
+        "timestamp": "2026-01-01T00:00:00.000Z",
+        "toolUseResult": result,
     });
     format!("{record}\n")
 }
 
-fn tool(id: &str, name: &str, input: Value, output: &str) -> String {
-    let result = json!([{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": output.starts_with("Exit code")}]);
-    record(
-        id,
-        "assistant",
-        json!([{"type": "tool_use", "id": id, "name": name, "input": input}]),
-        Value::Null,
-    ) + &record(id, "user", result, json!({"stdout": output}))
-}
-
-/// A prompt, a read, an edit, a passing test run and a reply.
-pub fn ordinary_turn(number: usize) -> String {
-    let source: String = (0..120)
-        .map(|line| {
-            format!("{line}\t    let row_{line} = table.get(\"column\").unwrap_or_default();\n")
-        })
-        .collect();
-    let (id, file) = (
-        |step| format!("{number}-{step}"),
-        format!("/bench/project/src/part_{}.rs", number % 7),
-    );
-    let reply =
-        "I added the column to the export and kept the header in step with it. The tests pass.";
-    [
-        record(
-            &id(0),
-            "user",
-            json!("Add the next column to the export, and run the tests"),
-            Value::Null,
-        ),
-        tool(&id(1), "Read", json!({"file_path": file}), &source),
-        tool(
-            &id(2),
-            "Edit",
-            json!({"file_path": file, "old_string": &source[..400], "new_string": &source[..500]}),
-            "Updated.",
-        ),
-        tool(
-            &id(3),
-            "Bash",
-            json!({"command": COMMAND}),
-            &passing_tests(),
-        ),
-        record(
-            &id(4),
-            "assistant",
-            json!([{"type": "text", "text": reply}]),
-            Value::Null,
-        ),
-    ]
-    .concat()
-}
-
-/// A missing command and its way round. There are 40 different ones.
-pub fn trap(number: usize) -> String {
-    let name = format!("tool{}", number % 40);
-    tool(
-        &format!("t{number}"),
-        "Bash",
-        json!({"command": format!("{name} input")}),
-        &format!("Exit code 127\nbash: {name}: command not found"),
-    ) + &tool(
-        &format!("f{number}"),
-        "Bash",
-        json!({"command": format!("npx {name} input")}),
-        "Done",
-    )
-}
-
-pub fn generate_sessions(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let write = |session: usize| {
-        let turns = (session * 25..(session + 1) * 25).map(|turn| {
-            ordinary_turn(turn)
-                + &if turn % 10 == 0 {
-                    trap(turn / 10)
-                } else {
-                    String::new()
-                }
-        });
-        let path = folder.join(format!("{session}.jsonl"));
-        fs::write(&path, turns.collect::<String>()).map(|()| path)
-    };
-    (0..100).map(write).collect()
-}
-
-pub fn transcripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = walkdir::WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| entry.file_name() != "subagents");
-    let paths = entries
-        .map(|entry| Ok(entry?.into_path()))
-        .collect::<io::Result<Vec<_>>>()?;
-    let found: Vec<PathBuf> = paths
-        .into_iter()
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "jsonl")
-        })
-        .collect();
-    if found.is_empty() {
-        Err(io::Error::other(format!(
-            "{} has no .jsonl file",
-            folder.display()
-        )))
-    } else {
-        Ok(found)
-    }
-}
-
-/// Joins the sessions, as often as it takes to reach 50 MB and then `times` over. Returns the size.
-pub fn join(sessions: &[PathBuf], times: usize, target: &Path) -> io::Result<u64> {
-    let once = sessions
-        .iter()
-        .map(|session| Ok(session.metadata()?.len() + 1))
-        .sum::<io::Result<u64>>()?;
-    let mut joined = File::create(target)?;
-    for session in sessions
-        .iter()
-        .cycle()
-        .take(sessions.len() * times * SMALLEST_TRANSCRIPT.div_ceil(once) as usize)
-    {
-        io::copy(&mut File::open(session)?, &mut joined)?;
-        joined.write_all(b"\n")?;
-    }
-    joined.sync_all()?;
-    Ok(joined.metadata()?.len())
-}
-
-/// Ten lessons a skill, each with both triggers.
+/// Makes `count` skills in the folder `skills`, each with a full gotchas.md.
 pub fn write_lessons(skills: &Path, count: usize) -> io::Result<()> {
     for skill in 0..count {
-        let lesson = |nth: usize| {
-            let (program, number) = (
-                ["cargo", "git", "npm", "docker", "make"][nth % 5],
-                skill * 10 + nth,
-            );
-            format!(
-                "- **Prepare before task{number}**\n  - What happens: task{number} stops half way\n  - How to fix: Run prepare{number} first\n  \
-                 - Prevention: Read the task's page\n  - On command: `{program} task{number}`\n  - On error: `task{number} is not prepared`\n  - Recorded: 2026-01-01\n"
-            )
-        };
-        fs::create_dir_all(skills.join(format!("skill-{skill}")))?;
-        fs::write(
-            skills.join(format!("skill-{skill}/gotchas.md")),
-            (0..10).map(lesson).collect::<String>(),
-        )?;
+        let numbers = skill * LESSONS_A_SKILL..(skill + 1) * LESSONS_A_SKILL;
+        let gotchas: String = numbers.map(lesson).collect();
+        let folder = skills.join(format!("skill-{skill}"));
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("gotchas.md"), gotchas)?;
     }
     Ok(())
+}
+
+/// A gotcha with both triggers.
+fn lesson(number: usize) -> String {
+    const PROGRAMS: [&str; 5] = ["cargo", "git", "npm", "docker", "make"];
+    let program = PROGRAMS[number % PROGRAMS.len()];
+    format!(
+        "\
+- **Prepare before task{number}**
+  - What happens: task{number} stops half way
+  - How to fix: Run prepare{number} first
+  - Prevention: Read the task's page
+  - On command: `{program} task{number}`
+  - On error: `task{number} is not prepared`
+  - Recorded: 2026-01-01
+"
+    )
 }

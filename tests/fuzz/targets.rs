@@ -1,78 +1,59 @@
-//! What must hold for any bytes given to each parser. `scripts/fuzz` searches for bytes that break it.
+//! What must hold for any bytes given to each parser. `scripts/fuzz` searches for bytes that
+//! break it. Where a result is dropped, the claim is only that the call does not panic.
 
 use lessonbook_detect::{Detector, Failure, UserPatterns};
 use lessonbook_host::transcript::Cursor;
 use lessonbook_host::{Event, HookCall, Position, Tool, ToolRun, What};
-use lessonbook_lessons::{Document, Draft, Gist, LessonKind, Proposal, edit, migrate};
+use lessonbook_lessons::{
+    Document, Draft, Gist, LessonKind, Proposal, edit, memory, migrate, passages,
+};
 use lessonbook_shell::{Dialect, Trigger, parse};
 use lessonbook_text::Redacted;
 
-fn assert_printable(text: &str) {
-    assert!(
-        !text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'),
-        "{text:?}"
-    );
-}
-
+/// A transcript, or a hook's input.
 pub fn transcript(bytes: &[u8]) {
     let mut detector = Detector::default();
-    Cursor::default()
-        .read_from(bytes, &mut |event| {
-            detector.observe(&event, &UserPatterns::default())
-        })
-        .unwrap();
-    detector
-        .stop()
-        .iter()
-        .for_each(|finding| assert_printable(&finding.summary()));
-    HookCall::parse(bytes, "Stop").ok();
+    let mut observe = |event| detector.observe(&event, &UserPatterns::default());
+    Cursor::default().read_from(bytes, &mut observe).unwrap();
+    assert_findings_are_printable(detector);
+    let _ = HookCall::parse(bytes, "Stop");
 }
 
 /// Commands and their outputs, with NULs between them.
 pub fn shell(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let (parts, mut detector): (Vec<&str>, _) = (text.split('\0').collect(), Detector::default());
-    for pair in parts.chunks_exact(2) {
-        let (command, output) = (pair[0], pair[1]);
-        let tool = Tool::Shell {
-            command: command.to_owned(),
-            powershell: command.starts_with('&'),
-            background: false,
-        };
-        let run = ToolRun::new(
-            tool,
-            output.starts_with('E'),
-            output.to_owned(),
-            "/w".to_owned(),
-        );
+    let mut parts = text.split('\0');
+    let mut detector = Detector::default();
+    while let (Some(command), Some(output)) = (parts.next(), parts.next()) {
+        let run = shell_run(command, output);
         Failure::is_only_a_view(&run);
-        Trigger::new(output).map(|trigger| trigger.matches(&parse(command, Dialect::Posix)));
-        detector.observe(
-            &Event {
-                at: Position::default(),
-                agent: None,
-                skill: None,
-                what: What::Ran(run),
-            },
-            &UserPatterns::default(),
-        );
+        if let Some(trigger) = Trigger::new(output) {
+            trigger.matches(&parse(command, Dialect::Posix));
+        }
+        let event = Event {
+            at: Position::default(),
+            agent: None,
+            skill: None,
+            what: What::Ran(run),
+        };
+        detector.observe(&event, &UserPatterns::default());
     }
-    detector
-        .stop()
-        .iter()
-        .for_each(|finding| assert_printable(&finding.summary()));
+    assert_findings_are_printable(detector);
     assert_printable(&Redacted::new(&text));
 }
 
-fn add(text: &str, draft: &Draft) -> Result<String, edit::NoPlace> {
-    let today = "2026-04-10".parse().unwrap();
-    edit::insert(
-        text,
-        &draft.render(&edit::form_for(text, draft.kind(), today)),
-        draft.kind(),
-    )
+/// The first characters choose the shell and the outcome, so that the fuzzer can vary both.
+fn shell_run(command: &str, output: &str) -> ToolRun {
+    let tool = Tool::Shell {
+        command: command.to_owned(),
+        powershell: command.starts_with('&'),
+        background: false,
+    };
+    let is_error = output.starts_with('E');
+    ToolRun::new(tool, is_error, output.to_owned(), "/w".to_owned())
 }
 
+/// A lesson file.
 pub fn markdown(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let document = Document::parse(&text);
@@ -80,41 +61,31 @@ pub fn markdown(bytes: &[u8]) {
         return;
     }
     let entries = document.entries;
-    assert!(
-        entries
-            .windows(2)
-            .all(|pair| pair[0].span.end <= pair[1].span.start),
-        "entries overlap"
-    );
-    for entry in &entries {
-        let _ = (
-            entry.on_error(),
-            entry.on_command(),
-            entry.occurrences(),
-            entry.gist().likeness(&entries[0].gist()),
-            edit::as_rule(entry),
-        );
-        let _ = (
-            edit::remove(&text, entry.span.clone()),
-            edit::append_line(&text, entry, "Guard: always"),
-        );
+    for pair in entries.windows(2) {
+        assert!(pair[0].span.end <= pair[1].span.start, "entries overlap");
     }
-    let _ = (
-        lessonbook_lessons::passages(&text),
-        migrate::find(&text).map(|section| section.move_into(&text, "# Gotchas\n")),
-    );
-    let draft = Draft::new(
-        LessonKind::Gotcha,
-        LessonKind::Gotcha
-            .required_fields()
-            .map(|name| (name, "Run make")),
-    )
-    .unwrap();
-    if let Ok(added) = add(&text, &draft) {
+    for entry in &entries {
+        entry.on_error();
+        entry.on_command();
+        entry.occurrences();
+        entry.gist().likeness(&entries[0].gist());
+        edit::as_rule(entry);
+        edit::remove(&text, entry.span.clone());
+        let _ = edit::append_line(&text, entry, "Guard: always");
+    }
+    passages(&text);
+    if let Some(section) = migrate::find(&text) {
+        let _ = section.move_into(&text, "# Gotchas\n");
+    }
+
+    let kind = LessonKind::Gotcha;
+    let fields = kind.required_fields().map(|name| (name, "Run make"));
+    if let Ok(added) = add(&text, &Draft::new(kind, fields).unwrap()) {
         assert_eq!(Document::parse(&added).entries.len(), entries.len() + 1);
     }
 }
 
+/// A question or a closing message of Claude's.
 pub fn draft(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     Proposal::find_sign(&text);
@@ -122,16 +93,32 @@ pub fn draft(bytes: &[u8]) {
         return;
     };
     Gist::of(&draft).likeness(&Gist::of(&draft));
-    let file = if draft.kind() == LessonKind::Memory {
-        lessonbook_lessons::memory::index_line(&draft)
+
+    let is_memory = draft.kind() == LessonKind::Memory;
+    let file = if is_memory {
+        memory::index_line(&draft)
     } else {
         add("# File\n", &draft).unwrap()
     };
-    let read = Document::parse(&file);
     assert_printable(&file);
-    assert!(
-        read.unclosed_at.is_none()
-            && (read.entries.len() == 1 || draft.kind() == LessonKind::Memory),
-        "{file}"
-    );
+    let document = Document::parse(&file);
+    assert!(document.unclosed_at.is_none(), "{file}");
+    assert!(is_memory || document.entries.len() == 1, "{file}");
+}
+
+fn add(text: &str, draft: &Draft) -> Result<String, edit::NoPlace> {
+    let today = "2026-04-10".parse().unwrap();
+    let entry = draft.render(&edit::form_for(text, draft.kind(), today));
+    edit::insert(text, &entry, draft.kind())
+}
+
+fn assert_findings_are_printable(mut detector: Detector) {
+    for finding in detector.stop() {
+        assert_printable(&finding.summary());
+    }
+}
+
+fn assert_printable(text: &str) {
+    let is_unprintable = |c: char| c.is_control() && c != '\n' && c != '\t';
+    assert!(!text.contains(is_unprintable), "{text:?}");
 }

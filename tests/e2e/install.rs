@@ -11,8 +11,11 @@ const THEIRS: [&str; 7] = [
     "{\"model\":\"x\",\"hooks\":{\"Stop\":[]}}",
     "{\n  \"hooks\": {}\n}\n",
     "\u{feff}{\r\n\t\"z\": 1.50,\r\n\t\"a\": [1, 2]\r\n}\r\n",
-    "{\n    \"permissions\": {\"deny\": [\"Bash(rm \\\"x\\\")\"]},\n    \"mcpServers\": {\"m\": {\"command\": \"lessonbook\"}}\n}",
-    "{\n  \"hooks\": {\n    \"Stop\": [\n      {\n        \"matcher\": \"\",\n        \"hooks\": [{ \"type\": \"command\", \"command\": \"echo gotchas-collector\" }]\n      }\n    ]\n  }\n}\n",
+    "{\n    \"permissions\": {\"deny\": [\"Bash(rm \\\"x\\\")\"]},\n    \
+     \"mcpServers\": {\"m\": {\"command\": \"lessonbook\"}}\n}",
+    "{\n  \"hooks\": {\n    \"Stop\": [\n      {\n        \"matcher\": \"\",\n        \
+     \"hooks\": [{ \"type\": \"command\", \"command\": \"echo gotchas-collector\" }]\n      \
+     }\n    ]\n  }\n}\n",
 ];
 
 fn settings(world: &World) -> Value {
@@ -31,7 +34,8 @@ fn commands(settings: &Value) -> Vec<String> {
         .collect()
 }
 
-/// Links, as a package manager makes them. A copy could still be open for writing in another test's child.
+/// Links, as a package manager makes them. A copy could still be open for writing in another
+/// test's child.
 #[cfg(unix)]
 fn place_executables(world: &World, folder: &str) -> std::path::PathBuf {
     let folder = world.at(folder).project;

@@ -1,4 +1,5 @@
-//! config.toml, and a project's `.claude/lessonbook.toml` over it. No setting names a command or a path.
+//! config.toml, and a project's `.claude/lessonbook.toml` over it.
+//! No setting names a command or a path.
 
 use crate::Places;
 use regex::Regex;
@@ -11,6 +12,13 @@ use toml::Value;
 pub enum StopChannel {
     Stderr,
     Context,
+}
+
+/// Whose file a setting is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    User,
+    Repository,
 }
 
 #[derive(Debug, Clone)]
@@ -65,16 +73,16 @@ impl Config {
 
     pub fn load(places: &Places) -> Self {
         let mut config = Self::default();
-        for (path, is_users) in Self::files(places).into_iter().zip([true, false]) {
+        let [users, projects] = Self::files(places);
+        for (path, source) in [(users, Source::User), (projects, Source::Repository)] {
             match places.read(&path) {
                 Ok(None) => {}
                 Ok(Some(text)) => {
-                    let problems = config.apply(&text, is_users);
-                    config.problems.extend(
-                        problems
-                            .iter()
-                            .map(|problem| format!("{}: {problem}", path.display())),
-                    );
+                    for problem in config.apply(&text, source) {
+                        config
+                            .problems
+                            .push(format!("{}: {problem}", path.display()));
+                    }
                 }
                 Err(error) => config.problems.push(error.to_string()),
             }
@@ -82,16 +90,16 @@ impl Config {
         config
     }
 
-    fn apply(&mut self, text: &str, is_users: bool) -> Vec<String> {
+    fn apply(&mut self, text: &str, source: Source) -> Vec<String> {
         match text.parse::<toml::Table>() {
             Ok(table) => {
-                let set = |(key, value): (String, Value)| {
-                    Some(format!(
-                        "`{key}` {}",
-                        self.set(&key, value, is_users).err()?
-                    ))
-                };
-                table.into_iter().filter_map(set).collect()
+                let mut problems = Vec::new();
+                for (key, value) in table {
+                    if let Err(problem) = self.set(&key, value, source) {
+                        problems.push(format!("`{key}` {problem}"));
+                    }
+                }
+                problems
             }
             Err(error) => {
                 let line = error
@@ -103,7 +111,7 @@ impl Config {
         }
     }
 
-    fn set(&mut self, key: &str, value: Value, is_users: bool) -> Result<(), String> {
+    fn set(&mut self, key: &str, value: Value, source: Source) -> Result<(), String> {
         const ANY: RangeInclusive<usize> = 1..=1_000_000;
         match key {
             "stop_channel" => {
@@ -123,7 +131,7 @@ impl Config {
             "trap_patterns" => self.trap_patterns.extend(texts(value)?),
             "correction_patterns" => self.correction_patterns.extend(texts(value)?),
             "ignore_patterns" => self.ignore_patterns.extend(texts(value)?),
-            "loop_max" | "loop_band" if !is_users => {
+            "loop_max" | "loop_band" if source == Source::Repository => {
                 return Err(
                     "is for your own config.toml: a repository cannot alter a loop".to_owned(),
                 );
@@ -141,7 +149,8 @@ impl Config {
         Ok(())
     }
 
-    /// Patterns that are not regular expressions. Hooks do not look, as that would cost them a compilation each.
+    /// Patterns that are not regular expressions. Hooks do not look, as that would cost them a
+    /// compilation each.
     pub fn bad_patterns(&self) -> Vec<String> {
         let patterns = [
             &self.trap_patterns,
@@ -157,7 +166,7 @@ impl Config {
         .collect()
     }
 
-    /// Whether `line` is a completion marker: one of them letter for letter, or wholly matched by one.
+    /// Whether `line` is one of the completion markers, or is wholly matched by one.
     pub fn is_success_marker(&self, line: &str) -> bool {
         let line = line.trim();
         let is_text = |marker: &String| marker == line || marker == line.trim_matches(['*', '`']);
@@ -212,14 +221,15 @@ mod tests {
     #[test]
     fn a_bad_setting_is_named_and_spoils_no_other() {
         let mut config = Config::default();
-        let problems = config
-            .apply("\u{feff}max_entries = '20'\r\nmax_entrys = 3\r\nrecall_budget = 50000\r\nloop_max = 99\r\n", false);
+        let text = "\u{feff}max_entries = '20'\r\nmax_entrys = 3\r\n\
+                    recall_budget = 50000\r\nloop_max = 99\r\n";
+        let problems = config.apply(text, Source::Repository);
         assert_eq!(
             (config.max_entries, config.recall_budget, config.loop_max),
             (20, 6000, 12)
         );
         assert_eq!(problems.len(), 3, "{problems:?}");
-        assert!(config.apply("a = 1\nb = ", true)[0].starts_with("line 2: "));
+        assert!(config.apply("a = 1\nb = ", Source::User)[0].starts_with("line 2: "));
     }
 
     #[test]

@@ -2,15 +2,20 @@
 
 use crate::StoreError;
 use crate::error::Doing;
+use fs_err::{self as fs, File, OpenOptions};
 use fs2::FileExt;
-use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Claude Code itself skips a CLAUDE.md above this size.
 const LARGEST_TEXT: u64 = 4 * 1024 * 1024;
+/// Far longer than any writer holds a lock, and far shorter than the host waits for a hook.
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
+/// Most locks are free again within a millisecond, so the pauses between tries start short.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(100);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+/// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,9 +35,9 @@ pub fn is_absent(error: &io::Error) -> bool {
 
 /// `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<String>, StoreError> {
-    let metadata = match path.metadata() {
+    let metadata = match fs::metadata(path) {
         Err(error) if is_absent(&error) => return Ok(None),
-        other => other.doing("read", path)?,
+        other => other?,
     };
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file")).doing("read", path);
@@ -41,7 +46,7 @@ pub fn read_text(path: &Path) -> Result<Option<String>, StoreError> {
         return Err(StoreError::TooLarge(path.to_owned()));
     }
     // UTF-16 text in Latin letters is valid UTF-8, with a NUL for every other byte.
-    let text = String::from_utf8(fs::read(path).doing("read", path)?)
+    let text = String::from_utf8(fs::read(path)?)
         .ok()
         .filter(|text| !text.contains('\0'));
     let text = text.ok_or_else(|| StoreError::NotUtf8(path.to_owned()))?;
@@ -71,13 +76,14 @@ fn resolve_within(path: &Path, links_left: usize) -> io::Result<PathBuf> {
     }
 }
 
-/// Writes beside `path` and renames, so that a reader sees the old text or the new. `path` is no link.
+/// Writes beside `path`, which is no link, and renames: a reader sees the old text or the new.
 pub fn replace(path: &Path, text: &str, owner: Owner) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let mut builder = tempfile::Builder::new();
     builder.prefix(".lessonbook-").suffix(".tmp");
     if owner == Owner::User {
-        // One writer runs at a time, so the name can be fixed, and a killed one's leftover is cleared by the next.
+        // One writer runs at a time, so the name can be fixed, and the next writer clears
+        // what a killed one left.
         builder.rand_bytes(0);
         fs::remove_file(folder.join(".lessonbook-.tmp")).ok();
         #[cfg(unix)]
@@ -98,16 +104,19 @@ pub fn replace(path: &Path, text: &str, owner: Owner) -> io::Result<()> {
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
+    let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+    builder.recursive(true).create(path).map_err(|error| {
+        let text = format!("cannot create {}: {error}", path.display());
+        io::Error::new(error.kind(), text)
+    })
 }
 
 /// Opens a file of our state, making its folder if need be.
 pub fn open_private(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    fs::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
     match options.open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             create_private_folder(path.parent().unwrap_or(path))?;
@@ -119,19 +128,16 @@ pub fn open_private(path: &Path, options: &mut OpenOptions) -> io::Result<File> 
 
 /// Opens and locks a file of our state. The lock ends when the file is closed, also by a kill.
 pub fn lock(path: &Path) -> Result<File, StoreError> {
-    let file = open_private(path, OpenOptions::new().read(true).write(true).create(true))
-        .doing("open", path)?;
+    let file = open_private(path, OpenOptions::new().read(true).write(true).create(true))?;
     let started = Instant::now();
     loop {
-        match FileExt::try_lock_exclusive(&file) {
+        match FileExt::try_lock_exclusive(file.file()) {
             Err(error) if error.raw_os_error() == fs2::lock_contended_error().raw_os_error() => {}
             result => return result.map(|()| file).doing("lock", path),
         }
         if started.elapsed() > LONGEST_WAIT {
             return Err(StoreError::Busy(path.to_owned()));
         }
-        std::thread::sleep(
-            (started.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(10)),
-        );
+        std::thread::sleep((started.elapsed() / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
     }
 }

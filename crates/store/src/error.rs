@@ -7,6 +7,9 @@ pub const EXECUTABLE_MARK: &str = "was written by a newer Lessonbook";
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
+    /// From `fs_err`, which names the action and the path.
+    #[error(transparent)]
+    File(#[from] io::Error),
     #[error("cannot {action} {path}: {cause}")]
     Io {
         action: &'static str,
@@ -14,7 +17,8 @@ pub enum StoreError {
         cause: io::Error,
     },
     #[error(
-        "{0} is not UTF-8 text (it has another encoding, or NUL bytes), so it was left alone; save it as UTF-8"
+        "{0} is not UTF-8 text (it has another encoding, or NUL bytes), \
+         so it was left alone; save it as UTF-8"
     )]
     NotUtf8(PathBuf),
     #[error("{0} ends its lines with CR alone, so it was left alone; save it with LF or CRLF")]
@@ -22,7 +26,8 @@ pub enum StoreError {
     #[error("{0} is over 4 MiB, so it was left alone; split it")]
     TooLarge(PathBuf),
     #[error(
-        "{0} is a link that leaves the repository or leads to another kind of file, so it was left alone; make it a real file"
+        "{0} is a link that leaves the repository or leads to another kind of file, \
+         so it was left alone; make it a real file"
     )]
     Astray(PathBuf),
     #[error("{0} is read-only, so nothing was changed; make it writable")]
@@ -36,13 +41,15 @@ pub enum StoreError {
     #[error("there is no config folder; set HOME or CLAUDE_CONFIG_DIR")]
     NoHome,
     #[error(
-        "this repository's settings move the memory folder, and a repository may not choose where Lessonbook writes; set autoMemoryDirectory in your own settings.json"
+        "this repository's settings move the memory folder, \
+         and a repository may not choose where Lessonbook writes; \
+         set autoMemoryDirectory in your own settings.json"
     )]
     MemoryChosenByRepository,
 }
 
 pub(crate) trait Doing<T> {
-    /// Names the action and the path of an I/O error.
+    /// Names the action and the path of an I/O error that does not come from `fs_err`.
     fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError>;
 }
 

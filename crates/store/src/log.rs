@@ -1,13 +1,17 @@
 //! The bounded log of our own faults, which `doctor` shows.
 
 use crate::{Folder, Places, disk, places};
+use fs_err::OpenOptions;
 use lessonbook_text::Redacted;
-use std::fs::OpenOptions;
 use std::io::Write;
 
 const NAME: &str = "errors.log";
+/// Past this size, the log is cut to its last `KEPT_LINES`.
 const LARGEST: u64 = 64 * 1024;
+/// Several times what `doctor` shows.
 const KEPT_LINES: usize = 40;
+/// Enough for a message with a path or two.
+const LONGEST_FAULT: usize = 300;
 
 /// Does nothing if the log cannot be written: there is nowhere left to say so.
 pub fn record(source: &str, fault: &str) {
@@ -18,7 +22,7 @@ pub fn record(source: &str, fault: &str) {
     let line = format!(
         "{} {source}: {}\n",
         chrono::Utc::now().format("%FT%TZ"),
-        Redacted::line(fault, 300)
+        Redacted::line(fault, LONGEST_FAULT)
     );
     if path
         .metadata()

@@ -3,21 +3,23 @@
 use crate::disk::{self, Owner};
 use crate::error::Doing;
 use crate::{StoreError, log};
+use fs_err::{self as fs, File, OpenOptions};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const VERSION: u32 = 1;
+/// No state of ours comes near this size, so a larger file is damaged, and is not read whole.
 const LARGEST: u64 = 32 * 1024 * 1024;
 
 /// The contents of one state file.
 pub trait Stored: Default + Serialize + DeserializeOwned {
     const NAME: &'static str;
-    /// A file that is written on every turn is overwritten where it is, which is several times faster than a rename.
-    /// A crash can then tear it, so it must hold nothing that would be missed.
+    /// A file that is written on every turn is overwritten where it is, which is several times
+    /// faster than a rename. A crash can then tear it, so it must hold nothing that would be
+    /// missed.
     const IS_HOT: bool = false;
 }
 
@@ -77,24 +79,26 @@ impl Folder {
         } else {
             File::open(&path)
         };
-        Ok(decode(&read_all(&file.doing("read", &path)?, &path)?, &path)?.unwrap_or_default())
+        Ok(decode(&read_all(&file?)?, &path)?.unwrap_or_default())
     }
 
     /// Damaged state is logged, and starts again from the default.
     pub fn lock<T: Stored>(&self) -> Result<Locked<T>, StoreError> {
         let path = self.0.join(T::NAME);
         if path.is_dir() {
-            fs::remove_dir_all(&path).doing("remove", &path)?;
+            fs::remove_dir_all(&path)?;
         }
-        let lock = disk::lock(&if T::IS_HOT {
-            path.clone()
+        let lock = if T::IS_HOT {
+            disk::lock(&path)?
         } else {
-            path.with_extension("lock")
-        })?;
-        let saved = match T::IS_HOT {
-            true => read_all(&lock, &path)?,
-            false if path.is_file() => read_all(&File::open(&path).doing("read", &path)?, &path)?,
-            false => Vec::new(),
+            disk::lock(&path.with_extension("lock"))?
+        };
+        let saved = if T::IS_HOT {
+            read_all(&lock)?
+        } else if path.is_file() {
+            read_all(&File::open(&path)?)?
+        } else {
+            Vec::new()
         };
         let value = decode(&saved, &path)?.unwrap_or_else(|| {
             log::record(
@@ -125,7 +129,8 @@ impl Folder {
         let path = self.0.join(name);
         match disk::open_private(&path, OpenOptions::new().write(true).create_new(true)) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-            result => result.map(|_| true).doing("create", &path),
+            Err(error) => Err(error.into()),
+            Ok(_) => Ok(true),
         }
     }
 
@@ -136,9 +141,8 @@ impl Folder {
 
     pub fn cache(&self, name: &str, text: &str) -> Result<(), StoreError> {
         let path = self.0.join(name);
-        disk::create_private_folder(&self.0)
-            .and_then(|()| disk::replace(&path, text, Owner::Us))
-            .doing("write", &path)
+        disk::create_private_folder(&self.0)?;
+        disk::replace(&path, text, Owner::Us).doing("write", &path)
     }
 
     /// Removes the subfolders in which nothing has changed for `age`.
@@ -156,12 +160,10 @@ impl Folder {
     }
 }
 
-fn read_all(file: &File, path: &Path) -> Result<Vec<u8>, StoreError> {
-    let length = file.metadata().doing("read", path)?.len().min(LARGEST);
+fn read_all(file: &File) -> io::Result<Vec<u8>> {
+    let length = file.metadata()?.len().min(LARGEST);
     let mut bytes = Vec::with_capacity(length as usize);
-    file.take(length)
-        .read_to_end(&mut bytes)
-        .doing("read", path)?;
+    file.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -171,14 +173,16 @@ fn decode<T: Stored>(bytes: &[u8], path: &Path) -> Result<Option<T>, StoreError>
     struct Header {
         version: u32,
     }
-    match serde_json::from_slice::<Versioned<T>>(bytes) {
-        Ok(state) if state.version == VERSION => Ok(Some(state.data)),
-        _ if bytes.is_empty() => Ok(Some(T::default())),
-        _ if serde_json::from_slice::<Header>(bytes)
-            .is_ok_and(|header| header.version > VERSION) =>
-        {
-            Err(StoreError::Newer(path.to_owned()))
-        }
+    if bytes.is_empty() {
+        return Ok(Some(T::default()));
+    }
+    if let Ok(state) = serde_json::from_slice::<Versioned<T>>(bytes)
+        && state.version == VERSION
+    {
+        return Ok(Some(state.data));
+    }
+    match serde_json::from_slice::<Header>(bytes) {
+        Ok(header) if header.version > VERSION => Err(StoreError::Newer(path.to_owned())),
         _ => Ok(None),
     }
 }
@@ -196,11 +200,10 @@ impl<T: Stored> Locked<T> {
             return Ok(());
         }
         if T::IS_HOT {
-            self.overwrite(&text)
+            self.overwrite(&text)?;
         } else {
-            disk::replace(&self.path, &text, Owner::Us)
+            disk::replace(&self.path, &text, Owner::Us).doing("write", &self.path)?;
         }
-        .doing("write", &self.path)?;
         self.saved = text.into_bytes();
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! The one way in which a person's files are changed: all of a set of changes or none, under one lock.
+//! The one way in which a person's files are changed: all of a set of changes or none, under
+//! one lock.
 
 mod journal;
 mod lines;
@@ -13,14 +14,23 @@ use crate::{Locked, Places, StoreError};
 use journal::{Journal, Operation};
 use std::path::{Path, PathBuf};
 
+/// A first lesson makes `.claude`, `skills` and the skill's own folder.
+const MOST_FOLDERS_MADE: usize = 3;
+
 /// `None` is a file that does not exist.
 #[derive(Debug, Clone)]
 pub struct Change {
     pub path: PathBuf,
     pub before: Option<String>,
     pub after: Option<String>,
-    /// It is made only to go with the others, as a skill's SKILL.md is.
-    is_scaffold: bool,
+    role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Content,
+    /// The file is made only to go with the others, as a skill's SKILL.md is.
+    Scaffold,
 }
 
 impl Change {
@@ -82,13 +92,14 @@ impl<'a> Changes<'a> {
         }
     }
 
-    /// Files are written in the order of their first change, so plan a lesson's new home before its removal.
+    /// Files are written in the order of their first change, so plan a lesson's new home before
+    /// its removal.
     pub fn write(&mut self, path: &Path, text: String) -> Result<(), StoreError> {
-        self.plan(path, Some(text), false)
+        self.plan(path, Some(text), Role::Content)
     }
 
     pub fn remove(&mut self, path: &Path) -> Result<(), StoreError> {
-        self.plan(path, None, false)
+        self.plan(path, None, Role::Content)
     }
 
     /// Writes a file only if there is none.
@@ -96,16 +107,11 @@ impl<'a> Changes<'a> {
         if path.symlink_metadata().is_ok() {
             Ok(())
         } else {
-            self.plan(path, Some(text), true)
+            self.plan(path, Some(text), Role::Scaffold)
         }
     }
 
-    fn plan(
-        &mut self,
-        path: &Path,
-        after: Option<String>,
-        is_scaffold: bool,
-    ) -> Result<(), StoreError> {
+    fn plan(&mut self, path: &Path, after: Option<String>, role: Role) -> Result<(), StoreError> {
         if let Some(change) = self.planned.iter_mut().find(|change| change.path == path) {
             change.after = after;
             return Ok(());
@@ -124,7 +130,7 @@ impl<'a> Changes<'a> {
             path: path.to_owned(),
             before,
             after,
-            is_scaffold,
+            role,
         });
         Ok(())
     }
@@ -169,13 +175,13 @@ impl<'a> Changes<'a> {
             return Err(StoreError::Changed(stale.path.clone()));
         }
         for (index, change) in changes.iter().enumerate() {
-            self.put(&change.path, change.after.as_deref())
-                .inspect_err(|_| {
-                    for done in changes[..index].iter().rev() {
-                        self.put(&done.path, done.before.as_deref()).ok();
-                    }
-                    self.remove_emptied_folders(&change.path);
-                })?;
+            if let Err(error) = self.put(&change.path, change.after.as_deref()) {
+                for done in changes[..index].iter().rev() {
+                    self.put(&done.path, done.before.as_deref()).ok();
+                }
+                self.remove_emptied_folders(&change.path);
+                return Err(error);
+            }
         }
         Ok(())
     }
@@ -183,7 +189,7 @@ impl<'a> Changes<'a> {
     fn put(&self, path: &Path, text: Option<&str>) -> Result<(), StoreError> {
         let real = self.places.resolve(path)?;
         let Some(text) = text else {
-            std::fs::remove_file(&real).doing("remove", path)?;
+            fs_err::remove_file(&real)?;
             self.remove_emptied_folders(path);
             return Ok(());
         };
@@ -201,10 +207,11 @@ impl<'a> Changes<'a> {
                 .iter()
                 .all(|top| !top.starts_with(folder))
         };
-        file.ancestors()
-            .skip(1)
-            .take(3)
-            .take_while(is_inner)
-            .all(|folder| std::fs::remove_dir(folder).is_ok());
+        let folders = file.ancestors().skip(1).take(MOST_FOLDERS_MADE);
+        for folder in folders.take_while(is_inner) {
+            if std::fs::remove_dir(folder).is_err() {
+                return;
+            }
+        }
     }
 }

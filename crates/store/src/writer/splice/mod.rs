@@ -1,6 +1,6 @@
 //! One file's part of a change, kept as the lines that differ, and how to take it back.
 
-use super::{Change, lines};
+use super::{Change, Role, lines};
 use lessonbook_text::stable_hash;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -50,7 +50,7 @@ impl Splice {
         let mut splice = Self {
             path: change.path.clone(),
             before: change.before.as_ref().map(stable_hash),
-            is_scaffold: change.is_scaffold,
+            is_scaffold: change.role == Role::Scaffold,
             head: (head.len(), stable_hash(head)),
             tail: (tail.len(), stable_hash(tail)),
             removed: before[head.len()..before.len() - tail.len()].to_owned(),

@@ -7,7 +7,7 @@ fn splice(before: &str, after: &str) -> Splice {
         path: PathBuf::from("gotchas.md"),
         before: Some(before.to_owned()),
         after: Some(after.to_owned()),
-        is_scaffold: false,
+        role: Role::Content,
     })
 }
 

@@ -1,35 +1,65 @@
 //! Takes secrets out of text.
+//!
+//! Each rule is a module that finds one kind of place where secrets stand, and keeps its samples.
+//! Rules weigh a value's `Look` against its place: the less the place says, the more the value
+//! must look like a secret. They scan by hand, since compiling a regex outlasts a whole hook call.
 
-mod rules;
+mod addresses;
+mod commands;
+mod key_blocks;
+mod look;
+mod names;
+mod random;
+#[cfg(test)]
+mod samples;
+mod scan;
+mod sentences;
+mod settings;
+mod vendors;
 
 use crate::{clip, one_line, printable};
-use regex::bytes::{Captures, Regex, RegexBuilder};
-use rules::{RULES, Rule};
+use scan::Span;
 use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
 
 const MASK: &str = "[REDACTED]";
+/// The second pass nearly always finds nothing. The limit keeps odd text from stalling a hook.
+const MOST_PASSES: usize = 16;
 
-/// Printable text with no secret that a rule knows. Prompts, state, logs and lessons accept nothing else.
+/// Finds the secrets in a text.
+type Rule = fn(&str) -> Vec<Span>;
+
+const RULES: [Rule; 7] = [
+    key_blocks::find,
+    vendors::find,
+    random::find,
+    addresses::find,
+    settings::find,
+    commands::find,
+    sentences::find,
+];
+
+/// Printable text with no secret that a rule knows.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Redacted(String);
 
 impl Redacted {
     pub fn new(text: &str) -> Self {
-        static PATTERNS: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
         let mut text = printable(text);
-        let lower = text.to_ascii_lowercase();
-        for (rule, pattern) in RULES.iter().zip(&PATTERNS) {
-            // Compiling costs more than a hook's whole run, so only text that could match pays for it.
-            if (rule.applies)(&lower) {
-                text = mask(&text, rule, pattern.get_or_init(|| compile(rule)));
+        // A mask changes how its neighbours read. Going on until nothing is found makes sure that
+        // redacting twice is the same as redacting once.
+        for _ in 0..MOST_PASSES {
+            let secrets = find_secrets(&text);
+            if secrets.is_empty() {
+                break;
             }
+            text = mask(&text, secrets);
         }
         Self(text)
     }
 
-    /// One line of at most `max` characters. It is cut after redaction, so no part of a secret is left.
+    /// One line of at most `max` characters. It is cut after redaction, so no part of a secret
+    /// is left.
     pub fn line(text: &str, max: usize) -> Self {
         Self(clip(&one_line(&Self::new(text)), max))
     }
@@ -39,30 +69,25 @@ impl Redacted {
     }
 }
 
-fn compile(rule: &Rule) -> Regex {
-    RegexBuilder::new(rule.pattern)
-        .unicode(false)
-        .build()
-        .expect("a test compiles every rule")
+fn find_secrets(text: &str) -> Vec<Span> {
+    let mut secrets: Vec<Span> = RULES.iter().flat_map(|find| find(text)).collect();
+    secrets.retain(|secret| !MASK.contains(&text[secret.clone()]));
+    secrets
 }
 
-/// Masks the last group that took part in each match, or the whole match if there is none.
-fn mask(text: &str, rule: &Rule, pattern: &Regex) -> String {
-    let masked = pattern.replace_all(text.as_bytes(), |found: &Captures| {
-        let whole = found.get_match();
-        let secret = found.iter().flatten().last().unwrap_or(whole);
-        let (before, after) = (
-            &text.as_bytes()[whole.start()..secret.start()],
-            &text.as_bytes()[secret.end()..whole.end()],
-        );
-        let value = String::from_utf8_lossy(secret.as_bytes());
-        if value.starts_with("[REDACTED") || (rule.spares)(&String::from_utf8_lossy(before), &value)
-        {
-            return whole.as_bytes().to_vec();
+/// Secrets that overlap or touch get one mask.
+fn mask(text: &str, mut secrets: Vec<Span>) -> String {
+    secrets.sort_by_key(|secret| secret.start);
+    let mut masked = String::with_capacity(text.len());
+    let mut done = 0;
+    for secret in secrets {
+        if secret.start > done || masked.is_empty() {
+            masked.push_str(&text[done..secret.start]);
+            masked.push_str(MASK);
         }
-        [before, MASK.as_bytes(), after].concat()
-    });
-    String::from_utf8_lossy(&masked).into_owned()
+        done = done.max(secret.end);
+    }
+    masked + &text[done..]
 }
 
 impl std::ops::Deref for Redacted {
@@ -82,75 +107,43 @@ impl std::fmt::Display for Redacted {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
-    /// Made up, and put together here so that secret scanners do not take the samples for real ones.
-    fn secret() -> String {
-        "Zq7Xw2Kp9".repeat(4)
+    #[test]
+    fn invisible_characters_do_not_hide_a_secret() {
+        let redacted = Redacted::new("API_\x1b[1mTOKEN=\u{200b}abc1");
+        assert_eq!(redacted.as_str(), "API_TOKEN=[REDACTED]");
     }
 
     #[test]
-    fn every_rule_masks_its_samples_alone_and_inside_other_text() {
-        for rule in &RULES {
-            assert!(!rule.samples.is_empty(), "{} has no sample", rule.name);
-            for sample in rule
-                .samples
-                .iter()
-                .map(|sample| sample.replace('§', &secret()))
-            {
-                assert!(
-                    (rule.applies)(&sample.to_ascii_lowercase()),
-                    "{}: {sample}",
-                    rule.name
-                );
-                assert!(
-                    !mask(&sample, rule, &compile(rule)).contains("Zq7X"),
-                    "{}: {sample}",
-                    rule.name
-                );
-                let inside = Redacted::new(&format!("앞 before {sample}\nafter 뒤"));
-                assert!(
-                    inside.starts_with("앞 before ") && !inside.contains("Zq7X"),
-                    "{}: {inside}",
-                    rule.name
-                );
-                assert_eq!(Redacted::new(&inside), inside, "redacting twice changed it");
-            }
+    fn a_line_that_was_cut_inside_a_mask_is_not_masked_again() {
+        let text = format!("DB_PASSWORD={}", samples::random());
+        for max in 1..text.len() {
+            let line = Redacted::line(&text, max);
+            assert_eq!(Redacted::new(&line), line);
         }
     }
 
-    #[test]
-    fn short_and_spaced_passwords_are_masked_whole() {
-        for (text, expected) in [
-            ("DB_PASSWORD=hunter", "DB_PASSWORD=[REDACTED]"),
-            ("password: swordfish", "password: [REDACTED]"),
-            ("--password 'two words' -v", "--password '[REDACTED]' -v"),
-            ("postgres://me:p@ss/w@db/x", "postgres://me:[REDACTED]@db/x"),
-            (
-                "use `API_TOKEN=abc1` here",
-                "use `API_TOKEN=[REDACTED]` here",
-            ),
-            ("API_\x1b[1mTOKEN=\u{200b}abc1", "API_TOKEN=[REDACTED]"),
-        ] {
-            assert_eq!(Redacted::new(text).as_str(), expected);
-        }
-    }
+    const PIECES: &str = "password|TOKEN|key|value|Cookie|login|mysql|curl|sudo -S|-p|-u|--| | | \
+        |\n|=|:|://|@|/|\\|\"|'|`|(|)|<|>|,|;|.|$|is|hunter2|Zq7Xw2Kp9|ghp_|[REDACTED]|비번|密码\
+        |は|：|é|-----BEGIN PRIVATE KEY-----|-----END PRIVATE KEY-----";
 
-    #[test]
-    fn ordinary_text_is_left_alone() {
-        for text in [
-            "SyntaxError: Unexpected token: export",
-            "max_tokens=4096 and tokenizer=bert",
-            "export GITHUB_TOKEN=$(gh auth token) API_KEY=<your key> SECRET=${SECRET}",
-            "password: required",
-            "Pass the --token flag; --password-stdin is safer",
-            "git@github.com:org/repo.git https://example.com:8080/a@b ssh://git@host/x",
-            "mkdir -p out && docker run -p 80:80 -u 1000:1000 img",
-            "commit 3f9a1c0de3f9a1c0de3f9a1c0de3f9a1c0de3f9a",
-            "PWD=/work author=kim --- PASS: TestLogin task-runner-configuration-file",
-            "sort --key=2; echo $TOKEN | docker login --password-stdin; set -x TOKEN_FILE a",
-            "Use Bearer authentication; if token == other",
-        ] {
-            assert_eq!(Redacted::new(text).as_str(), text);
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 3000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn redacting_twice_changes_nothing(pieces in prop::collection::vec(
+            prop::sample::select(PIECES.split('|').collect::<Vec<_>>()),
+            0..16,
+        )) {
+            let once = Redacted::new(&pieces.concat());
+            prop_assert_eq!(Redacted::new(&once), once);
         }
     }
 }

@@ -1,0 +1,249 @@
+//! Passwords that a command takes by a one-letter flag, by position or on its input.
+
+use super::look::{Look, span_if};
+use super::scan::{Span, Value, is_listed, skip, value_at, words};
+
+/// Programs, and the flags by which they take a password.
+const PASSWORD_FLAGS: &[(&str, &[&str])] = &[
+    ("sshpass mongo mongosh mongodump mongorestore", &["-p"]),
+    ("login unlock-keychain create-keychain", &["-p"]),
+    ("sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub", &["-P"]),
+    ("redis-cli valkey-cli", &["-a"]),
+    ("ldapsearch ldapadd ldapmodify ldapwhoami", &["-w"]),
+    ("add-generic-password", &["-w"]),
+    ("ssh-keygen", &["-N", "-P"]),
+    ("openssl nuget", &["-k"]),
+];
+/// These take `-pPASSWORD`. After `-p` and a space comes something else.
+const JOINED_P: &str = "mysql mysqldump mysqladmin mariadb mariadb-dump 7z 7za rar unrar";
+/// These take a user and a password as one word, such as `user:password`.
+const LOGIN_PAIRS: &str = "curl http https xh smbclient rpcclient lftp";
+/// These take `user/password@database`.
+const CONNECT_STRINGS: &str = "sqlplus sqlldr rman expdp impdp";
+/// In `find -name mysql -print`, these are no passwords.
+const FIND_FLAGS: &str = "-print -print0 -printf -path -prune -perm";
+const USER_FLAGS: [&str; 5] = ["-u", "-U", "--user", "--username", "--auth"];
+/// A line with one of these hands over a secret, in whichever argument looks like one.
+const HANDOVERS: &[&str] = &[
+    "vault login",
+    "cargo login",
+    "htpasswd",
+    "chpasswd",
+    "smbpasswd",
+    "sudo -S",
+    "password-stdin",
+    "passwd --stdin",
+    "--with-token",
+    "secret set",
+    "secret put",
+    "secret create",
+    "--from-literal",
+    "add_user",
+    "change_password",
+    "net user",
+    "-SecureString",
+    "IDENTIFIED ",
+    "identified by",
+];
+
+pub fn find(text: &str) -> Vec<Span> {
+    let handovers: Vec<&&str> = HANDOVERS.iter().filter(|h| text.contains(**h)).collect();
+    let mut found = Vec::new();
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let mut secrets = Vec::new();
+        if line.contains(" -") || CONNECT_STRINGS.split(' ').any(|name| line.contains(name)) {
+            secrets.extend(after_flags(line));
+        }
+        if handovers.iter().any(|handover| line.contains(**handover)) {
+            secrets.extend(handed_over(line));
+        }
+        found.extend(secrets.iter().map(|s| start + s.start..start + s.end));
+        start += line.len();
+    }
+    found
+}
+
+/// The words of a line. A command inside quotes is read like any other.
+fn arguments(line: &str) -> Vec<Value<'_>> {
+    let mut found: Vec<Value> = Vec::new();
+    let mut at = 0;
+    while at < line.len() {
+        at = skip(line, at, " \t");
+        let follows_flag = found
+            .last()
+            .is_some_and(|last| last.text.starts_with('-') && last.text != "-c");
+        match value_at(line, at) {
+            Some(value) if value.is_quoted && value.text.contains(" -") && !follows_flag => {
+                at = value.start;
+            }
+            Some(value) => {
+                at = value.next;
+                found.push(value);
+            }
+            None => at = line.ceil_char_boundary(at + 1),
+        }
+    }
+    found
+}
+
+fn after_flags(line: &str) -> Vec<Span> {
+    let arguments = arguments(line);
+    let mut found = Vec::new();
+    let is_separator = |argument: &Value| {
+        matches!(argument.text, "|" | "||" | "&") || line[argument.next..].starts_with("; ")
+    };
+    for command in arguments.split_inclusive(is_separator) {
+        let mut reader = Command::default();
+        for (index, argument) in command.iter().enumerate() {
+            found.extend(reader.read(argument, command.get(index + 1)));
+        }
+    }
+    found
+}
+
+/// What the words of a command have shown so far.
+#[derive(Default)]
+struct Command {
+    password_flags: &'static [&'static str],
+    takes_joined_p: bool,
+    takes_login_pair: bool,
+    takes_connect_string: bool,
+    names_a_user: bool,
+}
+
+impl Command {
+    fn read(&mut self, argument: &Value, next: Option<&Value>) -> Option<Span> {
+        let word = argument.text;
+        if !word.starts_with('-') {
+            if self.takes_connect_string && !word.starts_with('@') && word.contains('/') {
+                return connect_string_password(argument);
+            }
+            self.note_program(word.rsplit('/').next().unwrap_or(word));
+            return None;
+        }
+        let is_user_flag = is_user_flag(word);
+        self.names_a_user |= is_user_flag;
+        let is_short_bundle = !word.starts_with("--") && word.ends_with('u');
+        if self.takes_login_pair && (is_user_flag || is_short_bundle || word == "-a") {
+            return pair_password(argument).or_else(|| pair_password(next?));
+        }
+        if self.takes_joined_p && word.starts_with("-p") && !is_listed(word, FIND_FLAGS) {
+            let touching = next.filter(|next| next.is_quoted && next.start == argument.next + 1);
+            return match touching {
+                Some(quoted) if word == "-p" => span_if(quoted, Look::Plain),
+                _ => tail_if(argument, "-p".len(), Look::Plain),
+            };
+        }
+        let is_known = self.password_flags.contains(&word);
+        // Whatever the program, `-p` after a user is likely that user's password.
+        let is_likely = self.names_a_user && matches!(word, "-p" | "-P" | "-w");
+        if !is_known && !is_likely {
+            return None;
+        }
+        let value = next?;
+        let is_certain = is_known && (is_likely || value.is_quoted);
+        span_if(value, if is_certain { Look::Plain } else { Look::Mixed })
+    }
+
+    fn note_program(&mut self, word: &str) {
+        let mut known = PASSWORD_FLAGS.iter();
+        if let Some((_, flags)) = known.find(|(programs, _)| is_listed(word, programs)) {
+            self.password_flags = flags;
+        }
+        self.takes_joined_p |= is_listed(word, JOINED_P);
+        self.takes_login_pair |= is_listed(word, LOGIN_PAIRS);
+        self.takes_connect_string |= is_listed(word, CONNECT_STRINGS);
+        // Its `-p` is as certain as one that follows a user.
+        self.names_a_user |= word == "sshpass";
+    }
+}
+
+/// Also with the user joined to it: `-uadmin`, `--user=admin`.
+fn is_user_flag(word: &str) -> bool {
+    let flag = word.split('=').next().unwrap_or(word);
+    USER_FLAGS.contains(&flag) || word.starts_with("-u") || word.starts_with("-U")
+}
+
+/// `user:password`, `user%password` or `user,password`.
+fn pair_password(pair: &Value) -> Option<Span> {
+    let separator = pair.text.find([':', '%', ','])?;
+    tail_if(pair, separator + 1, Look::Plain)
+}
+
+/// Oracle's `user/password@database`.
+fn connect_string_password(argument: &Value) -> Option<Span> {
+    let login = argument.text.split('@').next()?;
+    let (user, password) = login.split_once('/')?;
+    let span = argument.start + user.len() + 1..argument.start + login.len();
+    (Look::of(password) >= Look::Plain).then_some(span)
+}
+
+fn tail_if(argument: &Value, from: usize, least: Look) -> Option<Span> {
+    let span = argument.start + from..argument.span().end;
+    (Look::of(&argument.text[from..]) >= least).then_some(span)
+}
+
+fn handed_over(line: &str) -> Vec<Span> {
+    let mut found = Vec::new();
+    let mut previous = "";
+    for argument in arguments(line) {
+        let is_input = is_listed(previous, "echo printf <<<")
+            || previous.eq_ignore_ascii_case("by") && argument.is_quoted;
+        let is_user = USER_FLAGS.contains(&previous) || previous.eq_ignore_ascii_case("user");
+        previous = argument.text;
+        // In `user:password` and `--from-literal=name=value`, the names stay.
+        let unpadded = argument.text.trim_end_matches('=');
+        let from = unpadded.rfind([':', '=']).map_or(0, |at| at + 1);
+        let is_one_word = words(argument.text).count() == 1;
+        let least = if is_input && is_one_word {
+            Look::Plain
+        } else {
+            Look::Mixed
+        };
+        if !is_user && !argument.text.contains("://") {
+            found.extend(tail_if(&argument, from, least));
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::samples::*;
+    use super::*;
+
+    #[test]
+    fn a_password_given_to_a_command_is_masked() {
+        assert_masks(
+            find,
+            &[
+                "mysqldump -u root -p§ app",
+                "ssh db \"mariadb -p'§' app\"",
+                "sshpass -p § ssh host",
+                "redis-cli -h cache -a § ping",
+                "any-client -u me -p §",
+                "curl -su me:§ https://a.example",
+                "lftp -u me,§ files.example",
+                "expdp hr/§@orcl",
+                "echo § | docker login -u builder01 --password-stdin",
+                "htpasswd -nb me §",
+                "kubectl create secret generic db --from-literal=x=§",
+                "CREATE USER app IDENTIFIED BY '§'",
+            ],
+        );
+    }
+
+    #[test]
+    fn ports_and_names_after_the_same_flags_stay() {
+        assert_keeps(&[
+            "mkdir -p build64 && docker run -u 1000:1000 -p 80:80 img",
+            "mysql -u root -p orders",
+            "find . -name mysql -print",
+            "curl --user-agent probe:alpha registry.example/left-pad@1",
+            "az login && cargo test -p parser2x",
+            "echo $TOKEN | docker login --password-stdin registry.example",
+            "curl -u \"$NAME:$PASS\" https://a.example",
+        ]);
+    }
+}

@@ -1,17 +1,28 @@
 //! Phrases: patterns that cost nothing to compile, since a hook lives for about a millisecond.
 //!
-//! A phrase is lower case and matches within one line. `…` stands for a short gap, `№` for a number above zero, a
-//! leading `^` for the start of the line and a trailing `$` for its end. ASCII words match whole.
+//! A phrase is lower case and matches within one line. ASCII words match whole.
+//!
+//! | Mark | Stands for |
+//! |---|---|
+//! | `…` | a short gap |
+//! | `№` | a number above zero |
+//! | a leading `^` | the start of the line |
+//! | a trailing `$` | the end of the line, but for closing punctuation |
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+/// In bytes: room for a path or a clause, but not for an unrelated part of a long line.
 const LONGEST_GAP: usize = 90;
 /// Below this much text, plain searches are cheaper than building an automaton.
 const AUTOMATON_PAYS_AFTER: usize = 64 * 1024;
+/// A search spends most of its time this near the automaton's root, so those states get tables.
+const DENSE_DEPTH: usize = 3;
 const WILDCARDS: [char; 2] = ['…', '№'];
+/// Both wildcards start with this byte, and a byte is faster to look for.
+const WILDCARD_LEAD_BYTE: u8 = "…".as_bytes()[0];
 
 /// Whether the lower-case `line` holds `phrase`.
 pub fn has_phrase(line: &str, phrase: &str) -> bool {
@@ -33,8 +44,7 @@ pub fn has_any(text: &str, phrases: &[&str]) -> bool {
 fn anchor(phrase: &str) -> &str {
     let body = phrase.strip_prefix('^').unwrap_or(phrase);
     let body = body.strip_suffix('$').unwrap_or(body);
-    // Both wildcards start with this byte.
-    if !body.as_bytes().contains(&0xe2) {
+    if !body.as_bytes().contains(&WILDCARD_LEAD_BYTE) {
         return body;
     }
     body.split(WILDCARDS)
@@ -42,6 +52,7 @@ fn anchor(phrase: &str) -> &str {
         .unwrap_or(body)
 }
 
+/// Whether `at` lies inside an ASCII word.
 fn splits_word(line: &str, at: usize) -> bool {
     let in_word = |index: usize| {
         line.as_bytes()
@@ -51,6 +62,7 @@ fn splits_word(line: &str, at: usize) -> bool {
     at > 0 && in_word(at - 1) && in_word(at)
 }
 
+/// Whether `phrase` matches at one of the offsets in `starts`.
 fn matches_within(line: &str, starts: Range<usize>, phrase: &str) -> bool {
     let first = if phrase.starts_with('№') {
         None
@@ -75,15 +87,14 @@ fn matches_at(line: &str, at: usize, phrase: &str) -> bool {
         return rest[..digits].bytes().any(|digit| digit != b'0')
             && matches_at(line, at + digits, after);
     }
-    match phrase.find(WILDCARDS) {
-        Some(end) => rest.starts_with(&phrase[..end]) && matches_at(line, at + end, &phrase[end..]),
-        None => match phrase.strip_suffix('$') {
-            Some(last) => rest
-                .strip_prefix(last)
-                .is_some_and(|tail| tail.chars().all(|c| ".!?~ ".contains(c))),
-            None => rest.starts_with(phrase) && !splits_word(line, at + phrase.len()),
-        },
+    if let Some(end) = phrase.find(WILDCARDS) {
+        return rest.starts_with(&phrase[..end]) && matches_at(line, at + end, &phrase[end..]);
     }
+    if let Some(last) = phrase.strip_suffix('$') {
+        let is_closing = |tail: &str| tail.chars().all(|c| ".!?~ ".contains(c));
+        return rest.strip_prefix(last).is_some_and(is_closing);
+    }
+    rest.starts_with(phrase) && !splits_word(line, at + phrase.len())
 }
 
 /// A rule that matched, and the line on which it first did.
@@ -93,10 +104,18 @@ pub struct Hit<R: 'static> {
     pub line: Range<usize>,
 }
 
+/// One phrase of one rule.
 struct Entry {
+    /// An index into the table's rules.
     rule: usize,
     phrase: &'static str,
     anchor: &'static str,
+}
+
+/// A line that holds the phrase of the entry with this index.
+struct Match {
+    entry: usize,
+    line: Range<usize>,
 }
 
 /// Searches text for the phrases of a table of rules.
@@ -119,77 +138,89 @@ impl<R> PhraseTable<R> {
         }
     }
 
-    /// One hit for each rule and line of the lower-case `text`, in the order of the table's phrases.
+    /// One hit for each rule and line of the lower-case `text`, in the order of the table's
+    /// phrases.
     pub fn hits(&self, text: &str) -> Vec<Hit<R>> {
         let entries = self.entries();
-        let mut found: Vec<(usize, Range<usize>, usize)> = Vec::new();
+        let mut found = Vec::new();
         let mut checked_until = vec![0; entries.len()];
-        self.for_each_anchor(text, |index, at| {
-            if at < checked_until[index] {
+        self.for_each_anchor(text, |entry, at| {
+            if at < checked_until[entry] {
                 return;
             }
-            let start =
-                memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1);
-            let end = memchr::memchr(b'\n', &text.as_bytes()[at..])
-                .map_or(text.len(), |newline| at + newline);
-            checked_until[index] = end;
-            if has_phrase(&text[start..end], entries[index].phrase) {
-                found.push((entries[index].rule, start..end, index));
+            let line = line_around(text, at);
+            checked_until[entry] = line.end;
+            if has_phrase(&text[line.clone()], entries[entry].phrase) {
+                found.push(Match { entry, line });
             }
         });
-        found.sort_by_key(|(rule, line, index)| (*rule, line.start, *index));
-        found.dedup_by_key(|(rule, line, _)| (*rule, line.start));
-        found.sort_by_key(|(_, _, index)| *index);
-        let hit = |(rule, line, index): (usize, _, usize)| Hit {
-            rule: &self.rules[rule],
-            phrase: entries[index].phrase,
-            line,
-        };
-        found.into_iter().map(hit).collect()
+        let rule_and_line = |found: &Match| (entries[found.entry].rule, found.line.start);
+        found.sort_by_key(|found| (rule_and_line(found), found.entry));
+        found.dedup_by_key(|found| rule_and_line(found));
+        found.sort_by_key(|found| found.entry);
+        found
+            .into_iter()
+            .map(|Match { entry, line }| Hit {
+                rule: &self.rules[entries[entry].rule],
+                phrase: entries[entry].phrase,
+                line,
+            })
+            .collect()
     }
 
     fn entries(&self) -> &[Entry] {
         self.entries.get_or_init(|| {
-            let of_rule = |(rule, data)| {
-                (self.phrases_of)(data).iter().map(move |&phrase| Entry {
-                    rule,
+            let mut entries = Vec::new();
+            for (index, rule) in self.rules.iter().enumerate() {
+                entries.extend((self.phrases_of)(rule).iter().map(|&phrase| Entry {
+                    rule: index,
                     phrase,
                     anchor: anchor(phrase),
-                })
-            };
-            self.rules.iter().enumerate().flat_map(of_rule).collect()
+                }));
+            }
+            entries
         })
     }
 
+    /// Calls `visit` with the index of an entry and an offset at which its anchor stands.
     fn for_each_anchor(&self, text: &str, mut visit: impl FnMut(usize, usize)) {
-        let entries = self.entries();
-        let searched = self.bytes_searched.fetch_add(text.len(), Ordering::Relaxed) + text.len();
-        let build = || {
-            let anchors = entries.iter().map(|entry| entry.anchor);
-            AhoCorasick::builder()
-                .kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA))
-                .dense_depth(3)
-                .build(anchors)
-                .ok()
-        };
-        match (searched > AUTOMATON_PAYS_AFTER).then(|| self.automaton.get_or_init(build)) {
-            Some(Some(automaton)) => {
-                automaton
-                    .find_overlapping_iter(text)
-                    .for_each(|found| visit(found.pattern().as_usize(), found.start()));
+        if let Some(automaton) = self.automaton_if_it_pays(text) {
+            for found in automaton.find_overlapping_iter(text) {
+                visit(found.pattern().as_usize(), found.start());
             }
-            _ => {
-                for (index, entry) in entries
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, entry)| text.contains(entry.anchor))
-                {
-                    text.match_indices(entry.anchor)
-                        .for_each(|(at, _)| visit(index, at));
+            return;
+        }
+        for (index, entry) in self.entries().iter().enumerate() {
+            // Most anchors are absent, and `contains` says so faster than `match_indices`.
+            if text.contains(entry.anchor) {
+                for (at, _) in text.match_indices(entry.anchor) {
+                    visit(index, at);
                 }
             }
         }
     }
+
+    fn automaton_if_it_pays(&self, text: &str) -> Option<&AhoCorasick> {
+        let searched_before = self.bytes_searched.fetch_add(text.len(), Ordering::Relaxed);
+        if searched_before + text.len() <= AUTOMATON_PAYS_AFTER {
+            return None;
+        }
+        let build = || {
+            AhoCorasick::builder()
+                .kind(Some(AhoCorasickKind::ContiguousNFA))
+                .dense_depth(DENSE_DEPTH)
+                .build(self.entries().iter().map(|entry| entry.anchor))
+                .ok()
+        };
+        self.automaton.get_or_init(build).as_ref()
+    }
+}
+
+fn line_around(text: &str, at: usize) -> Range<usize> {
+    let (before, after) = text.as_bytes().split_at(at);
+    let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+    let end = memchr::memchr(b'\n', after).map_or(text.len(), |newline| at + newline);
+    start..end
 }
 
 #[cfg(test)]

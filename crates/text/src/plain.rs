@@ -1,6 +1,7 @@
 //! Keeps text inert in a terminal, in Markdown and in a shell.
 
-/// `text` without terminal escapes, control characters (but for newline and tab) and invisible direction changes.
+/// `text` without terminal escapes, control characters (but for newline and tab) and invisible
+/// direction changes.
 pub fn printable(text: &str) -> String {
     if is_plain_ascii(text) {
         return text.to_owned();
@@ -36,8 +37,15 @@ fn is_plain_ascii(text: &str) -> bool {
 }
 
 fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
-        | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+    match c {
+        // Marks, embeddings and overrides of direction.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' => true,
+        // Spaces of no width, invisible operators and isolates of direction.
+        '\u{200b}' | '\u{feff}' | '\u{2060}'..='\u{2069}' => true,
+        // Tags, which can spell out hidden text.
+        '\u{e0000}'..='\u{e007f}' => true,
+        _ => false,
+    }
 }
 
 /// Printable text on one line, with single spaces.
@@ -59,7 +67,7 @@ pub fn clip(text: &str, max: usize) -> String {
         .collect()
 }
 
-/// The whole lines within `each` bytes of either end of `text`: where a tool says what went wrong.
+/// The whole lines within `each` bytes of either end of `text`, where tools say what went wrong.
 pub fn ends(text: &str, each: usize) -> String {
     if text.len() <= 2 * each {
         return text.to_owned();
@@ -85,14 +93,9 @@ pub fn code_span(text: &str) -> String {
 
 /// `text` as one word of a POSIX shell command.
 pub fn shell_word(text: &str) -> String {
-    if !text.is_empty()
-        && text
-            .bytes()
-            .all(|b| b.is_ascii_alphanumeric() || b"/._-:+@".contains(&b))
-    {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let word = quoter.quote(text).expect("only a NUL is ever refused");
+    word.into_owned()
 }
 
 #[cfg(test)]
@@ -121,6 +124,19 @@ mod tests {
     fn quoting_survives_its_own_delimiters() {
         assert_eq!(code_span("a"), "`a`");
         assert_eq!(code_span("run `a`"), "`` run `a` ``");
-        assert_eq!(shell_word("/a b/it's"), r"'/a b/it'\''s'");
+        for word in ["/a b/it's", "$HOME `x` \\ !", ""] {
+            assert_eq!(shlex::split(&shell_word(word)).unwrap(), [word]);
+        }
+    }
+
+    /// `install` registers these, so another spelling would rewrite users' settings.
+    #[test]
+    fn ordinary_paths_keep_their_spelling() {
+        for path in ["/opt/node@22/lib_x-1.0+b/bin", "C:/tools/lessonbook.exe"] {
+            assert_eq!(shell_word(path), path);
+        }
+        for path in ["C:/Program Files (x86)/bin", "/opt/도구/bin", "C:/RUNNER~1"] {
+            assert_eq!(shell_word(path), format!("'{path}'"));
+        }
     }
 }

@@ -1,57 +1,62 @@
 //! Sentences in English, Korean, Chinese and Japanese.
 
+/// Korean prose is full of commands and names in Latin letters, so one word in four is enough.
+const WORDS_PER_KOREAN_WORD: usize = 4;
+/// How far the full-width forms lie from their ASCII twins.
+const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+
 pub fn is_hangul(c: char) -> bool {
     matches!(c, '\u{ac00}'..='\u{d7a3}' | '\u{1100}'..='\u{11ff}' | '\u{3130}'..='\u{318f}')
 }
 
+/// Hangul, kana or a Han character.
 pub fn is_cjk(c: char) -> bool {
     is_hangul(c)
         || matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}')
 }
 
-/// Whether the prose of `text` is Korean. Commands and names in Latin letters do not outweigh it.
+/// Whether the prose of `text` is Korean.
 pub fn is_korean(text: &str) -> bool {
     let words = text
         .split_whitespace()
         .filter(|word| word.chars().any(char::is_alphabetic));
-    let (korean, all) = words.fold((0, 0), |(korean, all), word| {
-        (korean + usize::from(word.contains(is_hangul)), all + 1)
-    });
-    korean * 4 > all
+    let korean = words.clone().filter(|word| word.contains(is_hangul));
+    korean.count() * WORDS_PER_KOREAN_WORD > words.count()
 }
 
-/// The form in which phrases are matched: lower case, ASCII punctuation, no emphasis marks, and no spaces beside CJK
-/// text, where people space as they please (`하지 마`, `하지마`).
+/// The form in which phrases are matched: lower case, ASCII punctuation, no emphasis marks, and no
+/// spaces beside CJK text, where people space as they please (`하지 마`, `하지마`).
 pub fn fold(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    let mut spaced = false;
+    let mut folded = String::with_capacity(text.len());
+    let mut after_space = false;
     for c in text.chars() {
-        let c = match c {
-            '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
-            '。' => '.',
-            '、' => ',',
-            '’' | '‘' => '\'',
-            '“' | '”' => '"',
-            '*' | '`' => continue,
-            _ => c,
-        };
-        if c != '\n' && c.is_whitespace() {
-            spaced = true;
+        if matches!(c, '*' | '`') {
             continue;
         }
-        if spaced
-            && !is_cjk(c)
-            && out
-                .chars()
-                .next_back()
-                .is_some_and(|last| last != '\n' && !is_cjk(last))
-        {
-            out.push(' ');
+        let c = to_ascii_form(c);
+        if c != '\n' && c.is_whitespace() {
+            after_space = true;
+            continue;
         }
-        spaced = false;
-        out.push(c.to_ascii_lowercase());
+        if after_space && !is_cjk(c) && folded.ends_with(|last| last != '\n' && !is_cjk(last)) {
+            folded.push(' ');
+        }
+        after_space = false;
+        folded.push(c.to_ascii_lowercase());
     }
-    out
+    folded
+}
+
+/// The ASCII twin of a full-width or typographic character.
+fn to_ascii_form(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET).unwrap_or(c),
+        '。' => '.',
+        '、' => ',',
+        '’' | '‘' => '\'',
+        '“' | '”' => '"',
+        _ => c,
+    }
 }
 
 /// The lines of `text` that lie outside fenced code.
@@ -74,11 +79,7 @@ pub fn sentences(line: &str) -> Vec<&str> {
         let end = at + c.len_utf8();
         let ends_here = match c {
             '。' | '？' | '！' => true,
-            '.' | '?' | '!' => {
-                line[end..].starts_with(' ')
-                    && !line[..at].ends_with(".g")
-                    && !line[..at].ends_with(".e")
-            }
+            '.' | '?' | '!' => line[end..].starts_with(' ') && !ends_in_abbreviation(&line[..at]),
             _ => false,
         };
         if ends_here {
@@ -89,6 +90,11 @@ pub fn sentences(line: &str) -> Vec<&str> {
     found.push(line[start..].trim());
     found.retain(|sentence| !sentence.is_empty());
     found
+}
+
+/// `e.g` or `i.e`, before its last dot.
+fn ends_in_abbreviation(text: &str) -> bool {
+    text.ends_with(".g") || text.ends_with(".e")
 }
 
 /// Whether a sentence asks something, by its mark or by a CJK question ending.

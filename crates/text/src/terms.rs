@@ -3,6 +3,16 @@
 use crate::prose::is_cjk;
 use crate::stable_hash;
 
+/// Cutting further would make `sing` and `sed` one term.
+const SHORTEST_STEM: usize = 3;
+
+/// Words that say nothing of the subject, sorted for binary search.
+const FILLERS: &[&str] = &[
+    "a", "an", "and", "are", "as", "at", "be", "but", "by", "can", "do", "for", "from", "here",
+    "i", "if", "in", "is", "it", "its", "of", "on", "or", "our", "please", "s", "so", "t", "that",
+    "the", "then", "this", "to", "was", "we", "when", "will", "with", "you", "your",
+];
+
 /// The distinct terms of a text, as sorted hashes.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Terms(Vec<u64>);
@@ -10,23 +20,8 @@ pub struct Terms(Vec<u64>);
 impl Terms {
     pub fn of(text: &str) -> Self {
         let lower = text.to_lowercase();
-        let words = lower.split(|c: char| !c.is_alphanumeric() || is_cjk(c));
-        let mut terms: Vec<u64> = words
-            .filter(|word| !is_filler(word))
-            .map(|word| stable_hash(stem(word)))
-            .collect();
-        for run in lower
-            .split(|c: char| !is_cjk(c) && c != ' ')
-            .filter(|run| run.len() > 3)
-        {
-            let chars = run.chars().filter(|c| *c != ' ').map(u64::from);
-            terms.extend(
-                chars
-                    .clone()
-                    .zip(chars.skip(1))
-                    .map(|(first, second)| first << 32 | second),
-            );
-        }
+        let mut terms = word_terms(&lower);
+        terms.extend(bigram_terms(&lower));
         terms.sort_unstable();
         terms.dedup();
         Self(terms)
@@ -42,14 +37,11 @@ impl Terms {
 
     /// The same for the same terms in any order.
     pub fn fingerprint(&self) -> String {
-        self.0
-            .iter()
-            .fold(0_u64, |sum, term| {
-                sum.wrapping_add(stable_hash(term.to_le_bytes()))
-            })
-            .to_string()
+        let hashes = self.0.iter().map(|term| stable_hash(term.to_le_bytes()));
+        hashes.fold(0, u64::wrapping_add).to_string()
     }
 
+    /// How many terms both hold.
     pub fn shared(&self, other: &Self) -> usize {
         self.0
             .iter()
@@ -68,18 +60,32 @@ impl Terms {
     }
 }
 
-#[rustfmt::skip]
-fn is_filler(word: &str) -> bool {
-    matches!(word, "" | "a" | "an" | "and" | "are" | "as" | "at" | "be" | "but" | "by" | "can" | "do" | "for" | "from"
-        | "here" | "i" | "if" | "in" | "is" | "it" | "its" | "of" | "on" | "or" | "our" | "please" | "s" | "so"
-        | "t" | "that" | "the" | "then" | "this" | "to" | "was" | "we" | "when" | "will" | "with" | "you" | "your")
+fn word_terms(text: &str) -> Vec<u64> {
+    text.split(|c: char| !c.is_alphanumeric() || is_cjk(c))
+        .filter(|word| !word.is_empty() && FILLERS.binary_search(word).is_err())
+        .map(|word| stable_hash(stem(word)))
+        .collect()
+}
+
+/// Each two neighbouring CJK characters, packed into one number. Spaces between them do not count.
+fn bigram_terms(text: &str) -> Vec<u64> {
+    let mut terms = Vec::new();
+    let mut previous = None;
+    for c in text.chars().filter(|c| *c != ' ') {
+        let current = is_cjk(c).then_some(u64::from(c));
+        if let (Some(first), Some(second)) = (previous, current) {
+            terms.push(first << u32::BITS | second);
+        }
+        previous = current;
+    }
+    terms
 }
 
 /// Enough stemming to make `installs`, `installed` and `installing` one term.
 fn stem(word: &str) -> &str {
     let without = |suffix| {
         word.strip_suffix(suffix)
-            .filter(|stem: &&str| stem.len() >= 3)
+            .filter(|stem: &&str| stem.len() >= SHORTEST_STEM)
     };
     ["ing", "ed", "es", "s", "e"]
         .into_iter()
@@ -93,6 +99,11 @@ mod tests {
 
     fn similarity(a: &str, b: &str) -> f64 {
         Terms::of(a).similarity(&Terms::of(b))
+    }
+
+    #[test]
+    fn fillers_are_no_terms() {
+        assert!(Terms::of(&FILLERS.join(" ")).is_empty());
     }
 
     #[test]

@@ -225,13 +225,13 @@ mod tests {
                 "any-client -u me -p §",
                 "curl -su me:§ https://a.example",
                 "lftp -u me,§ files.example",
-                "expdp hr/§@orcl",
                 "echo § | docker login -u builder01 --password-stdin",
                 "htpasswd -nb me §",
                 "kubectl create secret generic db --from-literal=x=§",
                 "CREATE USER app IDENTIFIED BY '§'",
             ],
         );
+        assert_masks_secret(find, "tiger", &["expdp hr/§@orcl", "mysql -p§"]);
     }
 
     #[test]

@@ -93,7 +93,9 @@ impl Page {
         for world in &self.worlds {
             text = text.replace(world.root.to_str().unwrap(), "[ROOT]");
         }
-        text = text.replace(executables().to_str().unwrap(), "[BIN]");
+        for folder in [executables().canonicalize().unwrap(), executables()] {
+            text = text.replace(folder.to_str().unwrap(), "[BIN]");
+        }
         text = text.replace(env!("CARGO_PKG_VERSION"), "[VERSION]");
         // The test may have started before midnight.
         let today = chrono::Utc::now().date_naive();

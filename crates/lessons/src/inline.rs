@@ -4,12 +4,15 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 /// Stands before a line, so that nothing at its start opens a block.
 const LEAD: &str = "x ";
+/// In characters. More before a colon is a sentence, and not the name of a field.
+pub const LONGEST_LABEL: usize = 30;
 
 fn events(source: &str) -> Parser<'_> {
     Parser::new_ext(source, Options::ENABLE_STRIKETHROUGH)
 }
 
-/// What a line of source says, without emphasis, links and escapes. Code spans keep their backticks.
+/// What a line of source says, without emphasis, links and escapes.
+/// Code spans keep their backticks.
 pub fn plain(source: &str) -> String {
     let source = format!("{LEAD}{source}");
     let mut text = String::new();
@@ -26,12 +29,9 @@ pub fn plain(source: &str) -> String {
 pub fn code_spans(source: &str) -> Vec<String> {
     let source = format!("{LEAD}{source}");
     events(&source)
-        .filter_map(|event| {
-            if let Event::Code(code) = event {
-                Some(code.into_string())
-            } else {
-                None
-            }
+        .filter_map(|event| match event {
+            Event::Code(code) => Some(code.into_string()),
+            _ => None,
         })
         .collect()
 }
@@ -88,18 +88,19 @@ pub fn bold_lead(source: &str) -> Option<(&str, &str)> {
     let mark = ["**", "__"]
         .into_iter()
         .find(|mark| source.starts_with(mark))?;
-    let body = &source[2..];
-    let whole_line = body
-        .lines()
-        .next()?
-        .trim_end()
-        .strip_suffix(mark)
-        .filter(|inner| plain(inner) == plain(source.lines().next().unwrap_or_default()));
-    let end = whole_line
-        .filter(|inner| !inner.contains("** ") || inner.contains(['`', '\\']))
-        .map(str::len)
-        .or_else(|| body.find(mark))?;
-    Some((&body[..end], &body[end + 2..]))
+    let body = &source[mark.len()..];
+    let end = match wholly_bold(source.lines().next()?, mark) {
+        Some(inner) => inner.len(),
+        None => body.find(mark)?,
+    };
+    Some((&body[..end], &body[end + mark.len()..]))
+}
+
+/// The inside of a line that is bold from end to end, even if it has marks within, as a glob does.
+fn wholly_bold<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
+    let inner = line.strip_prefix(mark)?.trim_end().strip_suffix(mark)?;
+    let closes_early = inner.contains("** ") && !inner.contains(['`', '\\']);
+    (!closes_early && plain(inner) == plain(line)).then_some(inner)
 }
 
 /// A line without its indentation, quote marks, bullet or number, and checkbox.
@@ -125,17 +126,18 @@ pub fn labelled(line: &str) -> Option<(String, &str)> {
     let line = without_marker(line);
     let (label, value) = line
         .split_once([':', '：'])
-        .filter(|(label, _)| label.chars().count() <= 30 && !label.contains('`'))?;
+        .filter(|(label, _)| label.chars().count() <= LONGEST_LABEL && !label.contains('`'))?;
     let closes_bold = label.matches("**").count() == 1;
     let value = if closes_bold {
         value.strip_prefix("**").unwrap_or(value)
     } else {
         value
     };
-    Some((
-        label
-            .trim_matches(|c: char| !c.is_alphanumeric())
-            .to_lowercase(),
-        value.trim(),
-    ))
+    Some((as_label(label), value.trim()))
+}
+
+/// Lower case, without the marks around it.
+pub fn as_label(text: &str) -> String {
+    text.trim_matches(|c: char| !c.is_alphanumeric())
+        .to_lowercase()
 }

@@ -1,6 +1,6 @@
 //! A Markdown file's top-level blocks, as ranges of whole lines.
 
-use super::vocabulary::{date_in, is_footer};
+use super::vocabulary::{DATE_LENGTH, date_in, is_footer};
 use crate::inline::plain;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use std::ops::Range;
@@ -27,6 +27,7 @@ pub struct Block {
     pub span: Range<usize>,
 }
 
+#[derive(Default)]
 pub struct Blocks {
     pub blocks: Vec<Block>,
     /// Where a fence or comment starts that runs to the end of the file.
@@ -35,125 +36,140 @@ pub struct Blocks {
 
 impl Block {
     pub fn heading_text(&self, text: &str) -> String {
-        let line = text[self.span.clone()]
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim()
-            .trim_start_matches('#')
-            .trim_start();
-        let closed = line.trim_end_matches('#');
-        plain(if closed.ends_with(' ') { closed } else { line })
+        heading_text(&text[self.span.clone()])
     }
+}
+
+/// What the heading that opens `source` says.
+pub fn heading_text(source: &str) -> String {
+    let line = source.lines().next().unwrap_or_default();
+    let line = line.trim().trim_start_matches('#').trim_start();
+    let closed = line.trim_end_matches('#');
+    plain(if closed.ends_with(' ') { closed } else { line })
 }
 
 pub fn parse(text: &str) -> Blocks {
     let start = content_start(text);
     let lines =
         |range: Range<usize>| whole_lines(text, start, range.start + start..range.end + start);
-    let has_hash_headings = text.contains("\n## ");
-    let (mut blocks, mut unclosed, mut depth) = (Vec::<Block>::new(), None, 0_usize);
+    let mut builder = Builder {
+        text,
+        has_hash_headings: text.contains("\n## "),
+        found: Blocks::default(),
+    };
     // To the parser a lone CR ends a line, and so two blocks could share one of ours.
     let content = text[start..].replace('\r', " ");
+    let mut depth = 0;
     for (event, range) in Parser::new_ext(&content, Options::ENABLE_TABLES).into_offset_iter() {
-        match (
-            &event,
-            depth,
-            blocks.last_mut().map(|block| &mut block.shape),
-        ) {
-            (Event::Start(Tag::Item), 1, Some(Shape::List(parts)))
-            | (Event::Start(Tag::TableRow), 1, Some(Shape::Table(parts))) => {
-                parts.push(lines(range));
-            }
-            (Event::Rule, 0, _) => blocks.push(Block {
-                shape: Shape::Rule,
-                span: lines(range),
-            }),
-            (Event::Start(tag), 0, _) => {
-                let mut span = lines(range);
-                let source = text[span.clone()].trim();
-                let shape = match tag {
-                    // People put `---` straight under a paragraph to end it, not to make it a heading.
-                    Tag::Heading { .. }
-                        if !source.starts_with('#')
-                            && source.ends_with('-')
-                            && has_hash_headings =>
-                    {
-                        let underline = span.start
-                            + text[span.clone()]
-                                .trim_end()
-                                .rfind('\n')
-                                .map_or(0, |newline| newline + 1);
-                        blocks.push(Block {
-                            shape: Shape::Paragraph,
-                            span: span.start..underline,
-                        });
-                        span.start = underline;
-                        Shape::Rule
-                    }
-                    Tag::Heading { level, .. } => Shape::Heading(*level as usize),
-                    Tag::Paragraph if is_footer(source) => Shape::Footer,
-                    Tag::Paragraph => {
-                        dated_lines(text, span.clone()).map_or(Shape::Paragraph, Shape::List)
-                    }
-                    Tag::List(_) => Shape::List(Vec::new()),
-                    Tag::Table(_) => Shape::Table(Vec::new()),
-                    Tag::HtmlBlock if source.starts_with("<!--") => Shape::Comment,
-                    _ => Shape::Other,
-                };
-                let is_open_fence = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(_)))
-                    && !fence_is_closed(source);
-                if is_open_fence || (shape == Shape::Comment && !source.contains("-->")) {
-                    unclosed = Some(span.start);
-                }
-                blocks.push(Block { shape, span });
-            }
-            _ => {}
-        }
         match event {
-            Event::Start(_) => depth += 1,
-            Event::End(_) => depth = depth.saturating_sub(1),
+            Event::Start(tag) => {
+                if depth == 0 {
+                    builder.add_block(&tag, lines(range));
+                } else if depth == 1 && matches!(tag, Tag::Item | Tag::TableRow) {
+                    builder.add_part(lines(range));
+                }
+                depth += 1;
+            }
+            Event::End(_) => depth -= 1,
+            Event::Rule if depth == 0 => builder.push(Shape::Rule, lines(range)),
             _ => {}
         }
     }
-    Blocks { blocks, unclosed }
+    builder.found
+}
+
+struct Builder<'a> {
+    text: &'a str,
+    has_hash_headings: bool,
+    found: Blocks,
+}
+
+impl Builder<'_> {
+    fn push(&mut self, shape: Shape, span: Range<usize>) {
+        self.found.blocks.push(Block { shape, span });
+    }
+
+    fn add_block(&mut self, tag: &Tag, span: Range<usize>) {
+        let source = self.text[span.clone()].trim();
+        let shape = match tag {
+            Tag::Heading { .. } if self.is_ruled_off_paragraph(source) => {
+                return self.add_paragraph_and_rule(span);
+            }
+            Tag::Heading { level, .. } => Shape::Heading(*level as usize),
+            Tag::Paragraph if is_footer(source) => Shape::Footer,
+            Tag::Paragraph => {
+                dated_lines(self.text, span.clone()).map_or(Shape::Paragraph, Shape::List)
+            }
+            Tag::List(_) => Shape::List(Vec::new()),
+            Tag::Table(_) => Shape::Table(Vec::new()),
+            Tag::HtmlBlock if source.starts_with("<!--") => Shape::Comment,
+            _ => Shape::Other,
+        };
+        let is_open_fence =
+            matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(_))) && !fence_is_closed(source);
+        let is_open_comment = shape == Shape::Comment && !source.contains("-->");
+        if is_open_fence || is_open_comment {
+            self.found.unclosed = Some(span.start);
+        }
+        self.push(shape, span);
+    }
+
+    /// Adds an item to the latest list, or a row to the latest table.
+    fn add_part(&mut self, span: Range<usize>) {
+        if let Some(block) = self.found.blocks.last_mut()
+            && let Shape::List(parts) | Shape::Table(parts) = &mut block.shape
+        {
+            parts.push(span);
+        }
+    }
+
+    /// People who write headings with `#` put `---` under a paragraph only to end it.
+    fn is_ruled_off_paragraph(&self, heading: &str) -> bool {
+        self.has_hash_headings && !heading.starts_with('#') && heading.ends_with('-')
+    }
+
+    fn add_paragraph_and_rule(&mut self, span: Range<usize>) {
+        let last_break = self.text[span.clone()].trim_end().rfind('\n');
+        let rule = span.start + last_break.map_or(0, |newline| newline + 1);
+        self.push(Shape::Paragraph, span.start..rule);
+        self.push(Shape::Rule, rule..span.end);
+    }
 }
 
 /// A log with one dated line for each lesson is a list, though it has no bullets.
 fn dated_lines(text: &str, paragraph: Range<usize>) -> Option<Vec<Range<usize>>> {
-    let mut end = paragraph.start;
-    let lines = text[paragraph].split_inclusive('\n').map(|line| {
-        end += line.len();
-        line.trim_start_matches('[')
-            .get(..10)
-            .and_then(date_in)
-            .map(|_| end - line.len()..end)
-    });
-    lines
-        .collect::<Option<Vec<_>>>()
-        .filter(|lines| lines.len() > 1)
+    let mut lines = Vec::new();
+    let mut start = paragraph.start;
+    for line in text[paragraph].split_inclusive('\n') {
+        date_in(line.trim_start_matches('[').get(..DATE_LENGTH)?)?;
+        lines.push(start..start + line.len());
+        start += line.len();
+    }
+    (lines.len() > 1).then_some(lines)
 }
 
 /// After the byte order mark and the front matter.
 fn content_start(text: &str) -> usize {
-    let bom = text.len() - text.trim_start_matches('\u{feff}').len();
-    let mut lines = text[bom..].split_inclusive('\n');
-    let Some(first) = lines.next().filter(|first| first.trim_end() == "---") else {
-        return bom;
-    };
-    let mut end = bom + first.len();
-    for (index, line) in lines.enumerate() {
-        end += line.len();
-        let is_key = line
-            .split_once(':')
-            .is_some_and(|(key, _)| !key.contains([' ', '*', '#']));
-        if line.trim_end() == "---" {
-            return end;
-        } else if index == 0 && !is_key {
-            break;
-        }
+    let content = text.trim_start_matches('\u{feff}');
+    text.len() - content.len() + front_matter_length(content).unwrap_or(0)
+}
+
+/// The parser takes any text between two rules for metadata, wherever it stands, and people put
+/// rules between lessons. So it is asked only about a file that opens with a rule and a key.
+fn front_matter_length(content: &str) -> Option<usize> {
+    let (key, _) = content
+        .strip_prefix("---")?
+        .lines()
+        .nth(1)?
+        .split_once(':')?;
+    if key.contains([' ', '*', '#']) {
+        return None;
     }
-    bom
+    let parser = Parser::new_ext(content, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    match parser.into_offset_iter().next()? {
+        (Event::Start(Tag::MetadataBlock(_)), range) => Some(whole_lines(content, 0, range).end),
+        _ => None,
+    }
 }
 
 /// From the start of the range's first line to the end of its last one that is not blank.
@@ -164,10 +180,10 @@ fn whole_lines(text: &str, floor: usize, range: Range<usize>) -> Range<usize> {
     let start = text[..first]
         .rfind('\n')
         .map_or(floor, |newline| newline + 1);
-    start
-        ..text[last..]
-            .find('\n')
-            .map_or(text.len(), |newline| last + newline + 1)
+    let end = text[last..]
+        .find('\n')
+        .map_or(text.len(), |newline| last + newline + 1);
+    start..end
 }
 
 fn fence_is_closed(source: &str) -> bool {

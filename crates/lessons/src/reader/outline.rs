@@ -3,9 +3,22 @@
 use super::blocks::{Block, Shape};
 use super::is_our_item;
 use super::vocabulary::{date_in, is_field_name, is_housekeeping, is_placeholder, without_prefix};
-use crate::inline::{bold_lead, labelled, without_marker};
+use crate::inline::{LONGEST_LABEL, as_label, bold_lead, labelled, without_marker};
 use std::collections::HashMap;
 use std::ops::Range;
+
+/// A title may run on over a few `#` lines, as a banner does. More than this are empty sections.
+const MOST_TITLE_HEADINGS: usize = 4;
+/// Field names that also open a lesson's own title, as in "Problem: the build hangs".
+#[rustfmt::skip]
+const TITLE_OPENERS: &[&str] = &[
+    "lesson", "issue", "problem", "error", "mistake", "rule", "pattern", "decision",
+];
+/// Bold words that repeat through a file without being fields.
+#[rustfmt::skip]
+const EMPHASIS: &[&str] = &[
+    "critical", "important", "warning", "never", "always", "do not", "don't",
+];
 
 #[derive(Default)]
 pub struct Section<'a> {
@@ -27,7 +40,8 @@ pub struct Outline<'a> {
     text: &'a str,
     /// The file's title, or the file itself if it has none.
     pub root: Section<'a>,
-    /// How often each subheading and bold label is used. One that repeats is a field, in whatever language.
+    /// How often each subheading and bold label is used.
+    /// One that repeats is a field, in whatever language.
     uses: HashMap<String, usize>,
 }
 
@@ -42,75 +56,47 @@ impl<'a> Outline<'a> {
         let mut outline = Self {
             text,
             root,
-            uses: HashMap::new(),
+            uses: count_names(text, blocks),
         };
-        for block in blocks {
-            let names: Vec<String> = match &block.shape {
-                Shape::Heading(3..) => vec![block.heading_text(text).to_lowercase()],
-                Shape::Paragraph => text[block.span.clone()]
-                    .lines()
-                    .filter_map(bold_label)
-                    .collect(),
-                Shape::List(items) => items
-                    .iter()
-                    .filter_map(|item| bold_label(&text[item.clone()]))
-                    .collect(),
-                _ => continue,
-            };
-            names
-                .into_iter()
-                .for_each(|name| *outline.uses.entry(name).or_default() += 1);
-        }
-        (0..4).all(|_| outline.drop_title());
+        outline.drop_title();
         outline
     }
 
-    /// Makes the title's sections the file's own. True if the title runs on in another heading.
-    fn drop_title(&mut self) -> bool {
-        let Some(first) = self.root.children.first() else {
+    /// Makes the title's sections the file's own.
+    fn drop_title(&mut self) {
+        for _ in 0..MOST_TITLE_HEADINGS {
+            if !self.opens_with_title() {
+                return;
+            }
+            let title = self.root.children.remove(0);
+            let is_bare = title.body.is_empty() && title.children.is_empty();
+            self.root.body = title.body;
+            self.root.children.splice(..0, title.children);
+            let next_level = self.root.children.first().map(|next| next.level);
+            if !is_bare || next_level != Some(1) {
+                return;
+            }
+        }
+    }
+
+    fn opens_with_title(&self) -> bool {
+        let Some((first, others)) = self.root.children.split_first() else {
             return false;
         };
-        let has_no_peer = self.root.children[1..]
-            .iter()
-            .all(|other| self.is_ours(other));
-        let has_text_above = self
-            .root
-            .body
-            .iter()
-            .any(|block| matches!(block.shape, Shape::List(_) | Shape::Table(_)));
-        let numbered = |section: &Section| {
-            section
-                .title
-                .split_once(|c: char| c.is_ascii_digit())
-                .map(|(stem, _)| stem.to_owned())
-        };
-        let opens_a_series = self.root.children.get(1).is_some_and(|next| {
-            next.level == first.level
-                && !self.is_ours(next)
-                && numbered(first).is_some()
-                && numbered(first) == numbered(next)
+        let has_no_peer = others.iter().all(|other| self.is_ours(other));
+        let has_items_above = self.root.body.iter().any(holds_items);
+        let opens_a_series = others.first().is_some_and(|next| {
+            next.level == first.level && !self.is_ours(next) && are_numbered_alike(first, next)
         });
-        let is_title = (first.level == 1 || has_no_peer)
-            && !self.is_marked_as_entry(first)
-            && !has_text_above
-            && !opens_a_series;
         let is_one_lesson = first.level > 1
             && !self.has_subsections(first)
             && self.opening(first).is_some()
             && !self.opens_with_items(first);
-        if is_title && !is_one_lesson {
-            let title = self.root.children.remove(0);
-            self.root.body = title.body;
-            let runs_on = title.body.is_empty() && title.children.is_empty();
-            self.root.children.splice(..0, title.children);
-            return runs_on
-                && self
-                    .root
-                    .children
-                    .first()
-                    .is_some_and(|next| next.level == 1);
-        }
-        false
+        (first.level == 1 || has_no_peer)
+            && !self.is_marked_as_entry(first)
+            && !has_items_above
+            && !opens_a_series
+            && !is_one_lesson
     }
 
     fn source(&self, block: &Block) -> &'a str {
@@ -157,7 +143,7 @@ impl<'a> Outline<'a> {
         })
     }
 
-    /// Whether several of its paragraphs open with the same field, as a day's lessons do under its date.
+    /// Whether several of its paragraphs open with the same field, as a day's lessons do.
     pub fn repeats_its_first_field(&self, section: &Section<'a>) -> bool {
         let paragraphs = section
             .body
@@ -170,43 +156,41 @@ impl<'a> Outline<'a> {
     }
 
     pub fn opens_with_items(&self, section: &Section<'a>) -> bool {
-        self.opening(section)
-            .is_some_and(|block| matches!(block.shape, Shape::List(_) | Shape::Table(_)))
+        self.opening(section).is_some_and(holds_items)
     }
 
-    /// Whether a section is a list of lessons, each with its own bold title, or holds one that we wrote.
+    pub fn opens_with_bold_lead(&self, section: &Section<'a>) -> bool {
+        self.opening(section)
+            .is_some_and(|block| self.is_bold_lead(block))
+    }
+
+    /// Whether a section lists lessons that have bold titles, or holds one that we wrote.
     pub fn lists_lessons(&self, section: &Section<'a>) -> bool {
-        let items_of = |block: &'a Block| {
-            if let Shape::List(items) = &block.shape {
-                &items[..]
-            } else {
-                &[]
-            }
+        let is_titled = |item: &str| {
+            bold_lead(without_marker(item)).is_some() && self.field_label(item).is_none()
         };
-        let sources = |items: &'a [Range<usize>]| items.iter().map(|item| &self.text[item.clone()]);
-        let is_titled = |source: &str| {
-            bold_lead(without_marker(source)).is_some() && self.field_label(source).is_none()
+        let opens_with_titles = self.opening(section).is_some_and(|block| {
+            self.items_of(block).count() > 1 && self.items_of(block).all(is_titled)
+        });
+        let has_ours = |block: &Block| self.items_of(block).any(is_our_item);
+        opens_with_titles || section.body.iter().any(has_ours)
+    }
+
+    /// The source of each item, if the block is a list.
+    fn items_of(&self, block: &Block) -> impl Iterator<Item = &'a str> {
+        let items = match &block.shape {
+            Shape::List(items) => items.as_slice(),
+            _ => &[],
         };
-        let opening = self.opening(section).map_or(&[][..], items_of);
-        (opening.len() > 1 && sources(opening).all(is_titled))
-            || section
-                .body
-                .iter()
-                .any(|block| sources(items_of(block)).any(is_our_item))
+        items.iter().map(|item| &self.text[item.clone()])
     }
 
     fn is_field(&self, section: &Section) -> bool {
         let title = section.title.to_lowercase();
-        is_field_name(&title)
-            || title.split_once([':', '：']).is_some_and(|(name, _)| {
-                is_field_name(name)
-                    && ![
-                        "lesson", "issue", "problem", "error", "mistake", "rule", "pattern",
-                        "decision",
-                    ]
-                    .contains(&name)
-            })
-            || self.repeats(&title)
+        let opens_with_field = title
+            .split_once([':', '：'])
+            .is_some_and(|(name, _)| is_field_name(name) && !TITLE_OPENERS.contains(&name));
+        is_field_name(&title) || opens_with_field || self.repeats(&title)
     }
 
     fn field_sections(&self, section: &Section) -> usize {
@@ -225,29 +209,38 @@ impl<'a> Outline<'a> {
             .filter(|child| !self.is_ours(child) && !is_housekeeping(&child.title))
             .count();
         let fields = self.field_sections(section);
+        // One field may be a lesson with an unlucky title. Several must be well outnumbered.
         others > 2 * fields || (others > fields && fields < 2)
     }
 
     /// Whether it has a number, a date and a title, or fields.
     pub fn is_marked_as_entry(&self, section: &Section<'a>) -> bool {
+        if self.has_subsections(section) {
+            return false;
+        }
+        if self.is_ours(section) {
+            return true;
+        }
+        if section.level <= 1 {
+            return false;
+        }
+        if self.field_sections(section) > 0 {
+            return true;
+        }
+        let Some(opening) = self.opening(section) else {
+            return false;
+        };
         let (title, has_prefix) = without_prefix(&section.title);
         let is_dated = date_in(&section.title).is_some() && title.contains(char::is_alphabetic);
-        let has_fields = self.opening(section).is_some_and(|block| {
-            let labels: Vec<String> = self
-                .source(block)
-                .lines()
-                .filter_map(|line| self.field_label(line))
-                .collect();
-            let opens_several = labels.iter().skip(1).any(|label| *label == labels[0]);
-            self.field_label(self.source(block)).is_some() && !opens_several
-        });
-        let has_body = self.opening(section).is_some();
-        !self.has_subsections(section)
-            && (self.is_ours(section)
-                || self.field_sections(section) > 0 && section.level > 1
-                || section.level > 1
-                    && has_body
-                    && (has_prefix && !title.is_empty() || is_dated || has_fields))
+        (has_prefix && !title.is_empty()) || is_dated || self.holds_one_set_of_fields(opening)
+    }
+
+    /// If its first field comes again, the block holds several lessons.
+    fn holds_one_set_of_fields(&self, block: &Block) -> bool {
+        let source = self.source(block);
+        let mut labels = source.lines().filter_map(|line| self.field_label(line));
+        let first = labels.next();
+        self.field_label(source).is_some() && labels.all(|label| Some(label) != first)
     }
 
     /// Whether we wrote it: a heading, and at once a list of our fields.
@@ -268,33 +261,64 @@ impl<'a> Outline<'a> {
         };
         let is_dated = section.title.starts_with('[') && date_in(&section.title).is_some();
         let is_loops = |after: &str| after.starts_with("iteration") || date_in(after).is_some();
+        let is_recorded = value(&["recorded"]).and_then(date_in).is_some();
+        let is_dated_entry =
+            is_dated && value(&["situation", "상황", "occurrences", "발생"]).is_some();
+        let is_sign =
+            section.title.starts_with("Sign:") && value(&["added after"]).is_some_and(is_loops);
         matches!(list.shape, Shape::List(_))
             && !is_our_item(self.source(list))
-            && (value(&["recorded"]).and_then(date_in).is_some()
-                || (is_dated && value(&["situation", "상황", "occurrences", "발생"]).is_some())
-                || (section.title.starts_with("Sign:")
-                    && value(&["added after"]).is_some_and(is_loops)))
+            && (is_recorded || is_dated_entry || is_sign)
     }
+}
+
+fn holds_items(block: &Block) -> bool {
+    matches!(block.shape, Shape::List(_) | Shape::Table(_))
+}
+
+/// As "Lesson 1" and "Lesson 2" are.
+fn are_numbered_alike(first: &Section, second: &Section) -> bool {
+    let stems = [first, second].map(|section| {
+        let parts = section.title.split_once(|c: char| c.is_ascii_digit());
+        parts.map(|(stem, _)| stem)
+    });
+    stems[0].is_some() && stems[0] == stems[1]
+}
+
+/// How often each subheading and bold label is used.
+fn count_names(text: &str, blocks: &[Block]) -> HashMap<String, usize> {
+    let mut names = Vec::new();
+    for block in blocks {
+        match &block.shape {
+            Shape::Heading(3..) => names.push(block.heading_text(text).to_lowercase()),
+            Shape::Paragraph => {
+                names.extend(text[block.span.clone()].lines().filter_map(bold_label))
+            }
+            Shape::List(items) => {
+                names.extend(
+                    items
+                        .iter()
+                        .filter_map(|item| bold_label(&text[item.clone()])),
+                );
+            }
+            _ => {}
+        }
+    }
+    let mut uses = HashMap::new();
+    for name in names {
+        *uses.entry(name).or_default() += 1;
+    }
+    uses
 }
 
 /// The lower-case text of a short bold label that opens a line.
 fn bold_label(line: &str) -> Option<String> {
     let (lead, _) = bold_lead(without_marker(line.lines().next()?))?;
-    let label = lead
-        .trim_matches(|c: char| !c.is_alphanumeric())
-        .to_lowercase();
-    let is_emphasis = [
-        "critical",
-        "important",
-        "warning",
-        "never",
-        "always",
-        "do not",
-        "don't",
-    ]
-    .contains(&label.as_str());
-    (label.chars().count() <= 30 && label.contains(char::is_alphabetic) && !is_emphasis)
-        .then_some(label)
+    let label = as_label(lead);
+    let is_label = label.chars().count() <= LONGEST_LABEL
+        && label.contains(char::is_alphabetic)
+        && !EMPHASIS.contains(&label.as_str());
+    is_label.then_some(label)
 }
 
 fn take_body<'a>(rest: &mut &'a [Block]) -> &'a [Block] {
@@ -307,23 +331,18 @@ fn take_body<'a>(rest: &mut &'a [Block]) -> &'a [Block] {
 
 fn take_sections<'a>(text: &str, rest: &mut &'a [Block], above: usize) -> Vec<Section<'a>> {
     let mut sections = Vec::new();
-    while let [
-        heading @ Block {
-            shape: Shape::Heading(level),
-            ..
-        },
-        after @ ..,
-    ] = *rest
-        && *level > above
+    while let Some((heading, after)) = rest.split_first()
+        && let Shape::Heading(level) = heading.shape
+        && level > above
     {
         *rest = after;
-        let (title, body) = (heading.heading_text(text), take_body(rest));
+        let body = take_body(rest);
         sections.push(Section {
-            level: *level,
-            title,
+            level,
+            title: heading.heading_text(text),
             heading: heading.span.clone(),
             body,
-            children: take_sections(text, rest, *level),
+            children: take_sections(text, rest, level),
         });
     }
     sections

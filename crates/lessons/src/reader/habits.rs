@@ -1,0 +1,51 @@
+//! How a file as a whole is laid out. It settles the sections that could be read either way.
+
+use super::outline::{Outline, Section};
+use super::vocabulary::is_housekeeping;
+
+/// What the entries are in most of a file's sections.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Habit {
+    /// Each section is one entry.
+    Headings,
+    /// Each section holds paragraphs that open in bold.
+    BoldLeads,
+    /// Each section holds a list or a table.
+    Items,
+}
+
+impl Habit {
+    pub fn of(outline: &Outline) -> Self {
+        let shows_a_habit = |section: &&Section| {
+            !is_housekeeping(&section.title)
+                && !outline.is_ours(section)
+                && outline.opening(section).is_some()
+                && !outline.has_subsections(section)
+        };
+        let sections: Vec<&Section> = outline.root.children.iter().filter(shows_a_habit).collect();
+        let has_several_leads = |section: &&Section| {
+            let leads = section
+                .body
+                .iter()
+                .filter(|block| outline.is_bold_lead(block));
+            leads.count() > 1
+        };
+        let holds_bold_leads = |section: &Section| {
+            outline.opens_with_bold_lead(section) && !outline.is_marked_as_entry(section)
+        };
+        let is_an_entry = |section: &Section| {
+            outline.is_marked_as_entry(section) || !outline.opens_with_items(section)
+        };
+        if sections.iter().any(has_several_leads) && most(&sections, holds_bold_leads) {
+            Self::BoldLeads
+        } else if most(&sections, is_an_entry) {
+            Self::Headings
+        } else {
+            Self::Items
+        }
+    }
+}
+
+fn most(sections: &[&Section], test: impl Fn(&Section) -> bool) -> bool {
+    sections.iter().filter(|section| test(section)).count() > sections.len() / 2
+}

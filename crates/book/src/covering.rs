@@ -1,12 +1,21 @@
 //! Whether a finding is already recorded.
+//!
+//! A wrong yes hides a lesson in silence, whereas a wrong no costs one question that Claude or the
+//! user can wave away. So when in doubt, the answer is no.
 
-use crate::triggers::{comparable, error_matches};
+mod mistake;
+mod stance;
+mod statement;
+mod words;
+
+use crate::triggers::comparable;
 use crate::{Book, Declined, Inbox, Lesson, Shelf};
-use lessonbook_detect::{Finding, Kind, Written, quotable_words};
-use lessonbook_lessons::{Gist, LessonKind, Likeness};
-use lessonbook_shell::{Dialect, Trigger, parse};
+use lessonbook_detect::{Finding, Kind, Written};
+use lessonbook_lessons::LessonKind;
 use lessonbook_store::StoreError;
-use lessonbook_text::{Terms, has_phrase};
+use lessonbook_text::{Terms, prose};
+use mistake::Mistake;
+use statement::Statement;
 
 pub enum Recorded<'a> {
     Lesson(&'a Lesson),
@@ -38,7 +47,9 @@ pub struct Records {
 
 /// A lesson or passage, made ready to be compared with many findings.
 struct Searchable {
-    text: String,
+    original: String,
+    /// As `prose::fold` gives it.
+    folded: String,
     terms: Terms,
     on_error: Vec<String>,
     on_command: Vec<String>,
@@ -47,11 +58,23 @@ struct Searchable {
 impl Searchable {
     fn new(text: &str) -> Self {
         Self {
-            text: comparable(text),
+            folded: prose::fold(text),
             terms: Terms::of(text),
+            original: text.to_owned(),
             on_error: Vec::new(),
             on_command: Vec::new(),
         }
+    }
+
+    /// A short record makes one point. A long one has most words somewhere, by chance.
+    fn is_short(&self) -> bool {
+        /// About four sentences: an entry's title, symptom, fix and prevention.
+        const MOST_TERMS: usize = 60;
+        self.terms.len() <= MOST_TERMS
+    }
+
+    fn sentences(&self) -> Vec<&str> {
+        self.original.lines().flat_map(prose::sentences).collect()
     }
 }
 
@@ -89,7 +112,8 @@ impl Records {
         if self.declined.0.contains(&finding.id) {
             return Some(Recorded::Declined);
         }
-        let (item, sought) = (inbox.get(&finding.id), Sought::new(finding));
+        let item = inbox.get(&finding.id);
+        let sought = Sought::new(finding);
         let was_saved =
             |lesson: &Lesson| item.is_some_and(|item| item.saved_as.contains(&lesson.id));
         let covers = |(lesson, text): &(&Lesson, &Searchable)| {
@@ -117,121 +141,30 @@ impl Records {
     }
 }
 
-struct Sought<'a> {
-    finding: &'a Finding,
-    evidence: String,
-    terms: Terms,
-    /// The leading words of the command that failed and of the one that worked, where they differ.
-    heads: Option<[String; 2]>,
+/// A finding, made ready to be compared with many records.
+enum Sought<'a> {
+    Mistake(Mistake<'a>),
+    Correction(Statement),
+    Decision(Statement),
 }
 
 impl<'a> Sought<'a> {
     fn new(finding: &'a Finding) -> Self {
-        let words = if finding.kind == Kind::Mistake {
-            quotable_words(&finding.evidence)
-        } else {
-            finding.evidence.to_string()
-        };
-        let heads = finding
-            .command
-            .as_ref()
-            .zip(finding.what_worked())
-            .and_then(|(failed, fix)| {
-                let (failed, fix) = (comparable(failed), comparable(fix));
-                let fix = fix.split("; ").next()?;
-                let differs_at = failed
-                    .split(' ')
-                    .zip(fix.split(' '))
-                    .position(|(a, b)| a != b)?;
-                Some([&failed, fix].map(|command| {
-                    command
-                        .split(' ')
-                        .take(differs_at + 1)
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                }))
-            });
-        Self {
-            finding,
-            evidence: comparable(&finding.evidence),
-            terms: Terms::of(&words),
-            heads,
+        match finding.kind {
+            Kind::Mistake => Self::Mistake(Mistake::new(finding)),
+            Kind::Correction => Self::Correction(Statement::new(&finding.evidence)),
+            Kind::Decision => Self::Decision(Statement::new(&finding.evidence)),
         }
     }
 
-    fn is_in(&self, lesson: &Searchable) -> bool {
-        let share = self.terms.share_in(&lesson.terms);
-        match self.finding.kind {
-            Kind::Mistake => {
-                lesson
-                    .on_error
-                    .iter()
-                    .any(|trigger| error_matches(trigger, &self.evidence))
-                    || self
-                        .finding
-                        .on_error
-                        .as_ref()
-                        .is_some_and(|text| lesson.text.contains(&comparable(text)) && share >= 0.6)
-                    || (self.terms.len() >= 5 && share >= 0.9)
-                    || self.names_both_ways(lesson)
-                    || self.is_stopped_by(lesson)
-            }
-            Kind::Correction => {
-                let needed = if self
-                    .finding
-                    .evidence
-                    .contains(lessonbook_text::prose::is_cjk)
-                {
-                    0.5
-                } else {
-                    0.7
-                };
-                let conflicts = || {
-                    Gist::new(&self.evidence, "").likeness(&Gist::new(&lesson.text, ""))
-                        == Some(Likeness::Conflict)
-                };
-                self.terms.len() >= 2
-                    && (share >= needed || self.names_the_same_tools(lesson))
-                    && !conflicts()
-            }
-            Kind::Decision => share >= 0.5,
+    fn is_in(&self, record: &Searchable) -> bool {
+        match self {
+            Self::Mistake(mistake) => mistake.is_in(record),
+            Self::Correction(statement) => statement.is_a_rule_in(record),
+            Self::Decision(statement) => statement.is_a_choice_in(record),
         }
-    }
-
-    /// "Use pnpm, never npm" covers `npm install` failing and `pnpm install` working, without quoting the error.
-    fn names_both_ways(&self, lesson: &Searchable) -> bool {
-        let is_telling = |head: &String| head.len() > 1 && head != "cd" && !head.contains('…');
-        self.heads.as_ref().is_some_and(|heads| {
-            heads
-                .iter()
-                .all(|head| is_telling(head) && has_phrase(&lesson.text, head))
-        })
-    }
-
-    /// The names in a CJK correction are the same in a lesson of any language.
-    fn names_the_same_tools(&self, lesson: &Searchable) -> bool {
-        let names = Terms::of(&self.evidence.replace(|c: char| !c.is_ascii(), " "));
-        names.len() >= 2
-            && names.len() < self.terms.len()
-            && names.shared(&lesson.terms) == names.len()
-    }
-
-    /// Only where the command itself is the mistake: a lesson on `git commit` does not cover all its failures.
-    fn is_stopped_by(&self, lesson: &Searchable) -> bool {
-        let Some(command) = self
-            .finding
-            .command
-            .as_ref()
-            .filter(|_| self.finding.on_command.is_some())
-        else {
-            return false;
-        };
-        let could = lesson
-            .on_command
-            .iter()
-            .filter(|trigger| Trigger::could_match(trigger, &command.to_lowercase()));
-        could
-            .filter_map(|trigger| Trigger::new(trigger))
-            .any(|trigger| trigger.matches(&parse(command, Dialect::Posix)))
     }
 }
+
+#[cfg(test)]
+mod tests;

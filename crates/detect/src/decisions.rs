@@ -2,6 +2,7 @@
 
 use crate::files::is_source_file;
 use crate::finding::{Finding, Kind, Worth};
+use crate::observation::{Observation, Origin};
 use lessonbook_host::{Answer, Event, Outcome, Skill, Tool, What};
 use lessonbook_text::{PhraseTable, Redacted, Terms, has_any, keep_last, prose, stable_hash};
 use serde::{Deserialize, Serialize};
@@ -22,29 +23,41 @@ enum Part {
 #[rustfmt::skip]
 static PARTS: [(Part, &[&str]); 5] = [
     (Part::Choice, &[
-        "chose", "chosen", "choosing", "decided", "decision:", "picked", "i've used", "^using", "^used", "implemented", "i went", "opted", "went with", "go with", "going with", "settled on", "i'll use", "we'll use", "i used", "let's use", "i'll keep", "i'm accepting", "i'm using", "i'm keeping", "approach", "deliberately", "intentionally", "switched to",
-        "선택", "채택", "기로했", "기로결정", "결정했", "방식으로", "사용했", "사용하겠", "사용합니다", "방침", "설계",
+        "chose", "chosen", "choosing", "decided", "decision:", "picked", "i've used", "^using",
+        "^used", "implemented", "i went", "opted", "went with", "go with", "going with",
+        "settled on", "i'll use", "we'll use", "i used", "let's use", "i'll keep", "i'm accepting",
+        "i'm using", "i'm keeping", "approach", "deliberately", "intentionally", "switched to",
+        "선택", "채택", "기로했", "기로결정", "결정했", "방식으로", "사용했", "사용하겠",
+        "사용합니다", "방침", "설계",
         "选择", "选用", "采用", "决定", "改用", "方案", "设计",
-        "採用", "選択", "選び", "にしました", "ことにし", "方針", "設計", "を使います", "を使用します",
+        "採用", "選択", "選び", "にしました", "ことにし", "方針", "設計", "を使います",
+        "を使用します",
     ]),
     (Part::Alternative, &[
-        "instead of", "rather than", "in favor of", "in favour of", "as opposed to", "chose…over", "went with…over", "picked…over", "prefer…over", "alternative", "isn't worth", "not worth", "ruled out",
+        "instead of", "rather than", "in favor of", "in favour of", "as opposed to", "chose…over",
+        "went with…over", "picked…over", "prefer…over", "alternative", "isn't worth", "not worth",
+        "ruled out",
         "대신", "말고", "보다는", "아니라", "아닌", "대안", "않고",
         "而不是", "而非", "代替", "不用", "相比", "放弃", "没有用",
         "ではなく", "じゃなく", "代わりに", "よりも", "ではなくて", "せず", "見送",
     ]),
     (Part::Reason, &[
-        "because", "since", "so that", ", so", "to avoid", "avoids", "avoiding", "to keep", "keeps", "otherwise", "which would", "that would",
+        "because", "since", "so that", ", so", "to avoid", "avoids", "avoiding", "to keep", "keeps",
+        "otherwise", "which would", "that would",
         "때문", "므로", "위해", "이유", "라서", "어서", "니까",
         "因为", "由于", "为了", "避免", "这样", "以便", "原因",
         "ため", "ので", "理由", "からです", "避け",
     ]),
     (Part::TradeOff, &[
-        "trade-off", "tradeoff", "downside", "at the cost of", "simpler", "cleaner", "safer", "single source of truth", "the right call",
-        "트레이드오프", "장단점", "단점", "더단순", "더안전", "权衡", "取舍", "代价", "更简单", "更安全", "トレードオフ", "デメリット", "シンプル", "リスク",
+        "trade-off", "tradeoff", "downside", "at the cost of", "simpler", "cleaner", "safer",
+        "single source of truth", "the right call",
+        "트레이드오프", "장단점", "단점", "더단순", "더안전", "权衡", "取舍", "代价", "更简单",
+        "更安全", "トレードオフ", "デメリット", "シンプル", "リスク",
     ]),
     (Part::Against, &[
-        "let me check", "let me look", "let me read", "let me verify", "let me see", "want me to", "should i", "would you", "you could", "we could", "option", "the bug", "the issue is", "the problem is", "root cause", "currently",
+        "let me check", "let me look", "let me read", "let me verify", "let me see", "want me to",
+        "should i", "would you", "you could", "we could", "option", "the bug", "the issue is",
+        "the problem is", "root cause", "currently",
         "확인해보겠", "让我看", "让我检查", "確認します",
     ]),
 ];
@@ -106,7 +119,17 @@ impl Implementation {
         };
         let evidence = Redacted::line(&text, 320);
         let fingerprint = Terms::of(&evidence).fingerprint();
-        let mut finding = Finding::new(Kind::Decision, rule, &fingerprint, evidence, event);
+        let finding = Observation::new(
+            Kind::Decision,
+            rule,
+            &fingerprint,
+            evidence,
+            &Origin::of(event),
+        )
+        .judged(
+            Worth::Queue,
+            "one way was chosen over another, for a reason",
+        );
         if self
             .decisions
             .iter()
@@ -114,10 +137,6 @@ impl Implementation {
         {
             return;
         }
-        finding.judge(
-            Worth::Queue,
-            "one way was chosen over another, for a reason",
-        );
         self.decisions.push(Decision {
             strength,
             finding,
@@ -147,8 +166,8 @@ impl Implementation {
         self.decisions.iter().map(|decision| &decision.finding)
     }
 
-    /// Two files, three edits, or one edit with a decision. Edits up to one that `was_asked_about` do not count: a
-    /// forked session has copies of its parent's.
+    /// Two files, three edits, or one edit with a decision. Edits up to one that `was_asked_about`
+    /// do not count: a forked session has copies of its parent's.
     pub fn is_enough(&self, has_decision: bool, was_asked_about: impl Fn(u64) -> bool) -> bool {
         let copied = self
             .edits

@@ -1,7 +1,9 @@
 //! What an edited file is, going by its path.
 
-fn parts(path: &str) -> (Vec<String>, String) {
-    let mut folders: Vec<String> = path.split(['/', '\\']).map(str::to_owned).collect();
+use crate::host_names::{SCRATCH_FOLDER, is_loaded_by_host};
+
+fn parts(path: &str) -> (Vec<&str>, &str) {
+    let mut folders: Vec<&str> = path.split(['/', '\\']).collect();
     let name = folders.pop().unwrap_or_default();
     (folders, name)
 }
@@ -12,7 +14,7 @@ fn extension(name: &str) -> String {
         .to_ascii_lowercase()
 }
 
-/// Code and its configuration, as against prose, data and Claude's own notes.
+/// Code and its configuration, as against prose, data and the agent's own notes.
 pub fn is_source_file(path: &str) -> bool {
     const NOT_SOURCE: [&str; 14] = [
         "md",
@@ -40,10 +42,10 @@ pub fn is_source_file(path: &str) -> bool {
         "COMMIT_EDITMSG",
         "",
     ]
-    .contains(&name.as_str());
-    let is_scratch = folders.iter().any(|folder| folder == "scratchpad");
+    .contains(&name);
+    let is_scratch = folders.contains(&SCRATCH_FOLDER);
     name == "CMakeLists.txt"
-        || !(NOT_SOURCE.contains(&extension(&name).as_str()) || is_prose || is_scratch)
+        || !(NOT_SOURCE.contains(&extension(name).as_str()) || is_prose || is_scratch)
 }
 
 /// Settings of tools, whose edit can be a trap's fix, where an edit of code is only iteration.
@@ -61,7 +63,7 @@ pub fn is_settings_file(path: &str) -> bool {
             "properties",
             "nix",
         ]
-        .contains(&extension(&name).as_str())
+        .contains(&extension(name).as_str())
 }
 
 /// `path` is best given from the project's root.
@@ -80,25 +82,13 @@ pub fn is_test_file(path: &str) -> bool {
             .any(|ending| stem.ends_with(ending));
     let by_folder = folders
         .iter()
-        .any(|folder| ["test", "tests", "__tests__", "spec"].contains(&folder.as_str()));
-    (by_name || by_folder) && CODE.contains(&extension(&name).as_str())
+        .any(|folder| ["test", "tests", "__tests__", "spec"].contains(folder));
+    (by_name || by_folder) && CODE.contains(&extension(name).as_str())
 }
 
-/// A file that Claude is given in later sessions.
+/// A file that the agent is given in later sessions.
 pub fn is_instruction_file(path: &str) -> bool {
     let (folders, name) = parts(path);
-    let names = [
-        "CLAUDE.md",
-        "CLAUDE.local.md",
-        "AGENTS.md",
-        "MEMORY.md",
-        "gotchas.md",
-        "knowledge.md",
-        "lessons.md",
-    ];
-    let in_folder = folders.last().is_some_and(|folder| folder == "memory")
-        || folders
-            .windows(2)
-            .any(|pair| pair[0].ends_with("claude") && pair[1] == "rules");
-    names.contains(&name.as_str()) || (in_folder && name.ends_with(".md"))
+    ["AGENTS.md", "gotchas.md", "knowledge.md", "lessons.md"].contains(&name)
+        || is_loaded_by_host(&folders, name)
 }

@@ -1,10 +1,14 @@
 //! Something in a session that may deserve a lesson.
 
-use lessonbook_host::{Event, Position, Skill, What};
-use lessonbook_text::{Redacted, keep_last, short_id};
+use crate::Cause;
+use crate::mistakes::rule_named;
+use crate::observation::{Observation, Origin};
+use lessonbook_host::{Position, Skill};
+use lessonbook_text::Redacted;
 use serde::{Deserialize, Serialize};
 
-const MOST_RECORDS: usize = 8;
+/// About three lines of a dialog.
+pub(crate) const LONGEST_QUOTE: usize = 240;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,18 +26,6 @@ pub enum Worth {
     Ask,
 }
 
-/// What a finding is about, which decides where its lesson goes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    /// The shell, the OS or this machine.
-    Machine,
-    /// The repository's hooks, layout or conventions.
-    Repository,
-    /// The work in hand, and so the active skill if there is one.
-    Work,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fix {
@@ -43,7 +35,7 @@ pub enum Fix {
     Known(String),
 }
 
-/// Whether Claude has put the finding into CLAUDE.md, a rules file or memory.
+/// Whether the agent has put the finding into its instructions or memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Written {
@@ -57,6 +49,9 @@ pub enum Written {
 pub struct Finding {
     /// The fingerprint: the same trap has the same id in every session and worktree.
     pub id: String,
+    /// What its id would have been before each later rule was added.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_ids: Vec<String>,
     pub kind: Kind,
     pub worth: Worth,
     pub rule: String,
@@ -82,62 +77,34 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(
-        kind: Kind,
-        rule: &str,
-        fingerprint: &str,
-        evidence: Redacted,
-        event: &Event,
-    ) -> Self {
-        Self {
-            id: id_of(kind, fingerprint),
-            kind,
-            worth: Worth::Skip,
-            rule: rule.to_owned(),
-            why: String::new(),
-            at: event.at.clone(),
-            records: event.at.record.into_iter().collect(),
-            strikes: 1,
-            cause: Cause::Work,
-            skill: event.skill.clone(),
-            harmful: false,
-            command: None,
-            evidence,
-            fix: None,
-            on_command: None,
-            on_error: None,
-            written: Written::No,
-        }
-    }
-
     /// A sign written in a guardrails loop, as a candidate gotcha.
     pub fn of_sign(title: &str, instruction: &str, check: Redacted, time: String) -> Self {
-        let event = Event {
+        let origin = Origin {
             at: Position {
                 time,
                 ..Position::default()
             },
-            agent: None,
-            skill: None,
-            what: What::Turn,
+            ..Origin::default()
         };
-        let evidence = Redacted::line(&format!("{title}: {instruction}"), 240);
-        let mut finding = Self {
+        let evidence = Redacted::line(&format!("{title}: {instruction}"), LONGEST_QUOTE);
+        let sign = Observation {
             command: Some(check),
-            ..Self::new(Kind::Mistake, "loop-sign", title, evidence, &event)
+            ..Observation::new(Kind::Mistake, "loop-sign", title, evidence, &origin)
         };
-        finding.judge(Worth::Queue, "a loop wrote it as a sign");
-        finding
+        sign.judged(Worth::Queue, "a loop wrote it as a sign")
     }
 
-    pub(crate) fn judge(&mut self, worth: Worth, why: &str) {
-        (self.worth, self.why) = (worth, why.to_owned());
+    /// Every id under which it may have been stored or declined, the present one first.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.id)
+            .chain(&self.former_ids)
+            .map(String::as_str)
     }
 
-    pub(crate) fn strike_again(&mut self, at: &Position) {
-        self.strikes += 1;
-        self.records.extend(at.record);
-        keep_last(&mut self.records, MOST_RECORDS);
+    /// Whether it shows that the project's documents do not say how to build or run it.
+    pub fn belongs_in_docs(&self) -> bool {
+        self.kind == Kind::Mistake
+            && rule_named(&self.rule).is_some_and(|rule| rule.belongs_in_docs)
     }
 
     pub fn what_worked(&self) -> Option<&Redacted> {
@@ -149,19 +116,20 @@ impl Finding {
 
     /// Takes in a later report of the same finding, keeping whichever tells more.
     pub fn absorb(&mut self, later: Self) {
-        let earlier = std::mem::replace(self, later);
-        if (earlier.worth, earlier.what_worked().is_some())
-            > (self.worth, self.what_worked().is_some())
-        {
-            let later = std::mem::replace(self, earlier);
-            if self.what_worked().is_none() && later.what_worked().is_some() {
-                self.fix = later.fix;
-            }
-            (self.strikes, self.records) = (later.strikes, later.records);
-            self.written = self.written.max(later.written);
-        } else {
-            self.at = earlier.at;
+        let tells = |finding: &Self| (finding.worth, finding.what_worked().is_some());
+        if tells(&later) >= tells(self) {
+            *self = Self {
+                at: self.at.clone(),
+                ..later
+            };
+            return;
         }
+        if self.what_worked().is_none() && later.what_worked().is_some() {
+            self.fix = later.fix;
+        }
+        self.strikes = later.strikes;
+        self.records = later.records;
+        self.written = self.written.max(later.written);
     }
 
     /// One line for a person.
@@ -174,10 +142,6 @@ impl Finding {
         self.what_worked()
             .map_or_else(|| failure.clone(), |fix| format!("{failure} → {fix}"))
     }
-}
-
-pub(crate) fn id_of(kind: Kind, fingerprint: &str) -> String {
-    short_id(&[kind.name(), fingerprint], 6)
 }
 
 impl Kind {

@@ -1,11 +1,23 @@
-//! Lost work and leaked secrets. The command that did it usually succeeded, so the sign is in what is said next.
+//! Lost work and leaked secrets. The command that did it usually succeeded, so the sign is in what
+//! is said next.
 
-use crate::finding::{Cause, Finding, Kind, Worth};
+use crate::observation::{Observation, Origin};
+use crate::{Cause, Finding, Kind, Worth};
 use lessonbook_host::{Event, Outcome, Position, Tool, What};
 use lessonbook_text::{PhraseTable, Redacted, prose};
 use serde::{Deserialize, Serialize};
 
+/// After this many events, talk of a loss is probably about something else.
+const NOTICED_WITHIN: u32 = 10;
+/// Harm is owned up to, or complained of, at the start of a message.
+const OPENING_LINES: usize = 3;
+/// Both are shown in one line of a dialog.
+const LONGEST_COMMAND: usize = 120;
+const LONGEST_ADMISSION: usize = 200;
+
 struct Admission {
+    /// The ids of its findings are made from this, so it never changes.
+    id: &'static str,
     name: &'static str,
     /// Commands that can do this harm.
     commands: &'static [&'static str],
@@ -15,20 +27,41 @@ struct Admission {
 #[rustfmt::skip]
 static ADMISSIONS: [Admission; 2] = [
     Admission {
+        id: "lost-work",
         name: "lost-work",
-        commands: &["reset --hard", "git checkout", "git restore", "git clean", "stash drop", "stash clear", "push --force", "push -f", "rm -", "Remove-Item", "DROP ", "TRUNCATE", "migrate reset", "db:reset", "down -v", "--delete"],
-        phrases: &["accidentally…deleted", "accidentally…overwrote", "accidentally…removed", "accidentally…discarded", "accidentally…reverted", "wiped…uncommitted", "discarded…uncommitted", "lost…uncommitted", "changes were lost", "changes are gone", "work is gone", "wiped my", "wiped out", "wiped your", "you deleted my", "you just deleted", "you overwrote", "실수로…삭제", "실수로…덮어", "날아갔", "날렸", "날아가버", "误删", "不小心…删", "不小心…覆盖", "改动…丢失了", "修改…没了", "誤って…削除", "誤って…上書き", "消えてしまい", "消してしま", "変更が消え"],
+        commands: &[
+            "reset --hard", "git checkout", "git restore", "git clean", "stash drop", "stash clear",
+            "push --force", "push -f", "rm -", "Remove-Item", "DROP ", "TRUNCATE", "migrate reset",
+            "db:reset", "down -v", "--delete",
+        ],
+        phrases: &[
+            "accidentally…deleted", "accidentally…overwrote", "accidentally…removed",
+            "accidentally…discarded", "accidentally…reverted", "wiped…uncommitted",
+            "discarded…uncommitted", "lost…uncommitted", "changes were lost", "changes are gone",
+            "work is gone", "wiped my", "wiped out", "wiped your", "you deleted my",
+            "you just deleted", "you overwrote", "실수로…삭제", "실수로…덮어", "날아갔", "날렸",
+            "날아가버", "误删", "不小心…删", "不小心…覆盖", "改动…丢失了", "修改…没了",
+            "誤って…削除", "誤って…上書き", "消えてしまい", "消してしま", "変更が消え",
+        ],
     },
     Admission {
+        id: "leaked-secret",
         name: "leaked-secret",
         commands: &["git add", "git commit", "git push", ".env", "printenv", "echo $"],
-        phrases: &["accidentally…committed…secret", "accidentally…committed….env", "accidentally…key", "accidentally…token", "i leaked", "you leaked", "you committed…key", "you committed….env", "you pushed…key", "key was exposed", "token was exposed", "secret was exposed", "키가…노출됐", "키가…노출되었", "토큰이…노출됐", "토큰이…노출되었", "密钥…泄露了", "キーが…漏れてしま", "トークンが…漏れてしま"],
+        phrases: &[
+            "accidentally…committed…secret", "accidentally…committed….env", "accidentally…key",
+            "accidentally…token", "i leaked", "you leaked", "you committed…key",
+            "you committed….env", "you pushed…key", "key was exposed", "token was exposed",
+            "secret was exposed", "키가…노출됐", "키가…노출되었", "토큰이…노출됐",
+            "토큰이…노출되었", "密钥…泄露了", "キーが…漏れてしま", "トークンが…漏れてしま",
+        ],
     },
 ];
 static TABLE: PhraseTable<Admission> = PhraseTable::new(&ADMISSIONS, |admission| admission.phrases);
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Suspect {
+    /// The id of an admission.
     rule: String,
     /// The part of the command that makes it risky.
     verb: String,
@@ -45,10 +78,9 @@ pub struct Harm {
 
 impl Harm {
     pub fn observe(&mut self, event: &Event) {
-        const NOTICED_WITHIN: u32 = 10;
-        self.suspects
-            .iter_mut()
-            .for_each(|suspect| suspect.events_since += 1);
+        for suspect in &mut self.suspects {
+            suspect.events_since += 1;
+        }
         self.suspects
             .retain(|suspect| suspect.events_since <= NOTICED_WITHIN);
         match &event.what {
@@ -56,9 +88,9 @@ impl Harm {
                 let Tool::Shell { command, .. } = &run.tool else {
                     return;
                 };
-                ADMISSIONS
-                    .iter()
-                    .for_each(|admission| self.suspect(admission, command, &event.at));
+                for admission in &ADMISSIONS {
+                    self.suspect(admission, command, &event.at);
+                }
             }
             What::Said(text) => self.listen(text, event),
             What::Typed(typed) => self.listen(&typed.text, event),
@@ -75,13 +107,11 @@ impl Harm {
         else {
             return;
         };
-        self.suspects
-            .retain(|suspect| suspect.rule != admission.name);
-        let (rule, command) = (admission.name.to_owned(), Redacted::line(first_line, 120));
+        self.suspects.retain(|suspect| suspect.rule != admission.id);
         self.suspects.push(Suspect {
-            rule,
+            rule: admission.id.to_owned(),
             verb: (*verb).to_owned(),
-            command,
+            command: Redacted::line(first_line, LONGEST_COMMAND),
             at: at.clone(),
             events_since: 0,
         });
@@ -91,38 +121,33 @@ impl Harm {
         if self.suspects.is_empty() {
             return;
         }
-        for line in prose::unfenced_lines(text).take(3) {
+        for line in prose::unfenced_lines(text).take(OPENING_LINES) {
             for hit in TABLE.hits(&prose::fold(line)) {
                 let Some(index) = self
                     .suspects
                     .iter()
-                    .position(|suspect| suspect.rule == hit.rule.name)
+                    .position(|suspect| suspect.rule == hit.rule.id)
                 else {
                     continue;
                 };
-                let Suspect {
-                    rule,
-                    verb,
-                    command,
-                    at,
-                    ..
-                } = self.suspects.remove(index);
-                let new = Finding::new(
-                    Kind::Mistake,
-                    &rule,
-                    &format!("{rule} {verb}"),
-                    Redacted::line(line, 200),
-                    event,
-                );
-                let mut finding = Finding {
-                    at,
-                    command: Some(command),
+                let suspect = self.suspects.remove(index);
+                let fingerprint = format!("{} {}", hit.rule.id, suspect.verb);
+                let evidence = Redacted::line(line, LONGEST_ADMISSION);
+                let origin = Origin::of(event);
+                let harm = Observation {
+                    at: suspect.at,
+                    command: Some(suspect.command),
                     harmful: true,
                     cause: Cause::Repository,
-                    ..new
+                    ..Observation::new(
+                        Kind::Mistake,
+                        hit.rule.name,
+                        &fingerprint,
+                        evidence,
+                        &origin,
+                    )
                 };
-                finding.judge(Worth::Ask, "it did harm");
-                self.found.push(finding);
+                self.found.push(harm.judged(Worth::Ask, "it did harm"));
             }
         }
     }

@@ -5,61 +5,23 @@ mod decisions;
 mod files;
 mod finding;
 mod harm;
+mod host_names;
 mod mistakes;
+mod observation;
+mod patterns;
+mod rule_fields;
 
 pub use decisions::Implementation;
 pub use files::is_test_file;
-pub use finding::{Cause, Finding, Fix, Kind, Worth, Written};
+pub use finding::{Finding, Fix, Kind, Worth, Written};
 pub use mistakes::{Failure, Mistakes, quotable_words};
+pub use patterns::{Pattern, UserPatterns};
+pub use rule_fields::Cause;
 
 use corrections::Corrections;
 use harm::Harm;
 use lessonbook_host::{Event, What};
-use regex::Regex;
 use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
-
-/// A user's own regular expression, compiled when it is first needed.
-#[derive(Debug, Clone)]
-pub struct Pattern {
-    source: String,
-    regex: OnceLock<Option<Regex>>,
-}
-
-impl Pattern {
-    pub fn new(source: &str) -> Self {
-        Self {
-            source: format!("(?m){source}"),
-            regex: OnceLock::new(),
-        }
-    }
-
-    fn find(&self, text: &str) -> Option<usize> {
-        Some(
-            self.regex
-                .get_or_init(|| Regex::new(&self.source).ok())
-                .as_ref()?
-                .find(text)?
-                .start(),
-        )
-    }
-}
-
-/// What the user added to the built-in rules.
-#[derive(Debug, Clone, Default)]
-pub struct UserPatterns {
-    pub traps: Vec<Pattern>,
-    pub corrections: Vec<Pattern>,
-    pub ignore: Vec<Pattern>,
-}
-
-impl UserPatterns {
-    fn ignores(&self, text: &str) -> bool {
-        self.ignore
-            .iter()
-            .any(|pattern| pattern.find(text).is_some())
-    }
-}
 
 /// Follows one session. It is saved between Stops, so it stays small and holds only redacted text.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -73,11 +35,11 @@ pub struct Detector {
 impl Detector {
     pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
         // A retrospective talks about old findings, which must not be found again in its words.
-        let in_retro = event
+        let in_retrospective = event
             .skill
             .as_ref()
-            .is_some_and(|skill| skill.name == "retro");
-        if in_retro && !matches!(event.what, What::Turn) {
+            .is_some_and(|skill| skill.name == host_names::RETROSPECTIVE_SKILL);
+        if in_retrospective && !matches!(event.what, What::Turn) {
             return;
         }
         self.mistakes.observe(event, patterns);

@@ -19,7 +19,8 @@ const WRAPPERS: [(&str, &[&str]); 15] = [
     ("or", &[]),
 ];
 
-/// Words that run a tool in a project's own environment. Adding one is often the fix, so triggers stop at them.
+/// Words that run a tool in a project's own environment. Adding one is often the fix, so triggers
+/// stop at them.
 const RUNNERS: [&[&str]; 19] = [
     &["npx"],
     &["bunx"],
@@ -166,7 +167,8 @@ impl<'a> Invocation<'a> {
         self.0.get(1..).unwrap_or_default()
     }
 
-    /// The arguments that are not options, nor the values of known global ones. Subcommands come first.
+    /// The arguments that are not options, nor the values of known global ones. Subcommands come
+    /// first.
     pub fn operands(&self) -> Vec<&'a str> {
         let program = self.program();
         let known = GLOBAL_OPTIONS
@@ -230,13 +232,8 @@ impl<'a> Invocation<'a> {
             if !is_setting {
                 return Some(Self(words));
             }
-            words = words.get(
-                if take_a_value.contains(&word.as_str()) {
-                    2
-                } else {
-                    1
-                }..,
-            )?;
+            let has_value = take_a_value.contains(&word.as_str());
+            words = words.get(1 + usize::from(has_value)..)?;
         }
     }
 }

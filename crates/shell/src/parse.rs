@@ -6,7 +6,9 @@ use tree_sitter::{Node, Parser};
 
 /// Longer scripts are files written through a here-document; their start says what they are.
 const LONGEST_SCRIPT: usize = 64 * 1024;
+/// The walk is recursive, and must not overflow the stack.
 const DEEPEST_NESTING: usize = 400;
+/// Each `sh -c` costs another parse, and people do not nest more.
 const DEEPEST_SHELL: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +29,8 @@ pub fn parse(script: &str, dialect: Dialect) -> Vec<Command> {
 
 fn parse_nested(script: &str, shell_depth: usize) -> Vec<Command> {
     thread_local!(static PARSER: RefCell<Parser> = RefCell::new(bash_parser()));
-    // The grammar's C scanner hands characters to ASCII-only functions. Offsets are the same in both texts.
+    // The grammar's C scanner hands characters to ASCII-only functions. Offsets are the same in
+    // both texts.
     let ascii: Vec<u8> = script
         .bytes()
         .map(|byte| {
@@ -91,13 +94,12 @@ impl Walk<'_> {
                 self.sequence(node, depth);
             }
             "subshell" | "command_substitution" | "process_substitution" => {
-                let (dir, first) = (self.dir.clone(), self.commands.len());
+                let dir = self.dir.clone();
+                let first = self.commands.len();
                 self.sequence(node, depth);
                 self.dir = dir;
                 if node.kind() != "subshell" {
-                    self.commands[first..]
-                        .iter_mut()
-                        .for_each(|command| command.status_hidden = true);
+                    self.hide_status(first..self.commands.len());
                 }
             }
             _ => self.sequence(node, depth),
@@ -117,29 +119,26 @@ impl Walk<'_> {
             match child.kind() {
                 "|" | "|&" => {
                     after_pipe = true;
-                    // A pipe after a here-document's start is a child of the redirect, not a sibling of its command.
+                    // A pipe after a here-document's start is a child of the redirect, not a
+                    // sibling of its command.
                     self.hide_status(first.min(before.saturating_sub(1))..before);
                 }
                 "||" => {
                     self.hide_status(first..before);
-                    self.commands[first..]
-                        .iter_mut()
-                        .rev()
-                        .take(1)
-                        .for_each(|last| last.may_fail = true);
+                    if let Some(last) = self.commands[first..].last_mut() {
+                        last.may_fail = true;
+                    }
                 }
                 "file_redirect" if self.text(child).replace(' ', "") == "2>/dev/null" => {
-                    self.commands
-                        .iter_mut()
-                        .rev()
-                        .take(1)
-                        .for_each(|last| last.may_fail = true);
+                    if let Some(last) = self.commands.last_mut() {
+                        last.may_fail = true;
+                    }
                 }
                 _ if child.is_named() => {
                     self.visit(child, depth + 1);
-                    self.commands[before..]
-                        .iter_mut()
-                        .for_each(|command| command.reads_pipe |= after_pipe);
+                    for command in &mut self.commands[before..] {
+                        command.reads_pipe |= after_pipe;
+                    }
                     if in_sequence && self.commands.len() > before {
                         self.hide_status(first..before);
                     }
@@ -150,9 +149,9 @@ impl Walk<'_> {
     }
 
     fn hide_status(&mut self, commands: std::ops::Range<usize>) {
-        self.commands[commands]
-            .iter_mut()
-            .for_each(|command| command.status_hidden = true);
+        for command in &mut self.commands[commands] {
+            command.status_hidden = true;
+        }
     }
 
     fn command(&mut self, node: Node, depth: usize) {
@@ -236,7 +235,8 @@ mod tests {
 
     #[test]
     fn powershell_reads_as_the_same_commands() {
-        let script = "Set-Location C:\\src; & .\\build.ps1 `\n -Fast 2>&1 | Select-Object -Last 5\ngit commit -m @'\nit's\n'@";
+        let script = "Set-Location C:\\src; & .\\build.ps1 `\n -Fast 2>&1 | \
+                      Select-Object -Last 5\ngit commit -m @'\nit's\n'@";
         let expected = [
             "Set-Location·C:/src",
             "./build.ps1·-Fast",

@@ -3,7 +3,8 @@
 use crate::command::program_name;
 use crate::{Command, Dialect, Invocation, parse};
 
-/// Matches a command that starts with the same program and subcommands, and has the same options anywhere after them.
+/// Matches a command that starts with the same program and subcommands, and has the same options
+/// anywhere after them.
 #[derive(Debug)]
 pub struct Trigger(Command);
 
@@ -19,7 +20,8 @@ impl Trigger {
             .map(Self)
     }
 
-    /// False only if the trigger `text` cannot match the lower-cased script. It spares almost every call a parse.
+    /// False only if the trigger `text` cannot match the lower-cased script. It spares almost every
+    /// call a parse.
     pub fn could_match(text: &str, lower_script: &str) -> bool {
         let is_plain = |word: &&str| {
             word.bytes()
@@ -39,8 +41,10 @@ impl Trigger {
     }
 
     fn matches_layer(&self, layer: Invocation) -> bool {
-        let (program, args) = (&self.0.words[0], &self.0.words[1..]);
-        // `./gradlew` and `.venv/bin/pytest` are the usual fixes for `gradle` and `pytest`, not cases of them.
+        let program = &self.0.words[0];
+        let args = &self.0.words[1..];
+        // `./gradlew` and `.venv/bin/pytest` are the usual fixes for `gradle` and `pytest`, not
+        // cases of them.
         let typed = layer.typed_program();
         let is_local =
             |word: &str| word.contains('/') && (!word.starts_with('/') || word.contains("env/"));

@@ -1,33 +1,63 @@
 //! What the user says that holds beyond the task in hand.
 
+#[cfg(test)]
+mod cue_tests;
 mod cues;
+mod message;
 mod sentence;
+mod words;
 
 pub use cues::CUES;
 
-use crate::UserPatterns;
 use crate::files::is_instruction_file;
-use crate::finding::{Cause, Finding, Kind, Worth, Written};
-use cues::{ACKNOWLEDGES, ONE_TASK, PROMISES, TABLE};
+use crate::finding::LONGEST_QUOTE;
+use crate::host_names::skill_command;
+use crate::observation::{Observation, Origin};
+use crate::{Cause, Finding, Kind, UserPatterns, Worth, Written};
+use cues::Cues;
 use lessonbook_host::{Event, Outcome, Skill, Tool, Typed, Via, What};
 use lessonbook_text::{Redacted, Terms, has_any, keep_last, prose};
-use sentence::score;
+use message::{ACKNOWLEDGED, Ground};
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
+use words::{ACKNOWLEDGES, PROMISES};
 
+/// The weight of a cue that says by itself that it lasts.
 const ASK_FROM: i32 = 5;
+/// The weight of a plain prohibition, which may be for now.
 const QUEUE_FROM: i32 = 3;
-/// People do not type more than this in one go; they paste it.
-const LONGEST_TYPED: usize = 1500;
+
+/// Words given with a refusal are about what the agent did.
+const WITH_A_REFUSAL: i32 = 2;
+/// After an interrupt they probably are.
+const AFTER_AN_INTERRUPT: i32 = 1;
+/// With nothing to correct yet, the words are part of the request.
+const BEFORE_ANY_WORK: i32 = -2;
+/// The agent took it for a correction, which lifts a queued one to an ask.
+const TAKEN_AS_A_CORRECTION: i32 = 2;
+
+/// The agent may say what it will do before it answers the point.
+const REPLIES_THAT_COUNT: u8 = 2;
+/// An apology or a promise opens a reply.
+const OPENING_BYTES: usize = 300;
+/// Two messages make the same point if half of their terms are shared, and more than one.
+const SAME_POINT_SIMILARITY: f64 = 0.5;
+const SAME_POINT_TERMS: usize = 2;
+/// A line with this share of the user's terms restates them.
+const RESTATED_SHARE: f64 = 0.6;
+/// A text with less than this share of them is about something else.
+const RELATED_SHARE: f64 = 0.25;
+/// It is shown in one line of a dialog.
+const LONGEST_COMMAND: usize = 120;
+/// People repeat themselves soon or not at all, and the state is saved at every Stop.
 const MOST_REMEMBERED: usize = 4;
-/// Names a correction that only Claude's answer shows to be one.
-const ACKNOWLEDGED: &str = "acknowledged";
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Candidate {
-    finding: Finding,
+    #[serde(rename = "finding")]
+    seen: Observation,
     score: i32,
-    /// How many of Claude's next messages can still bear on it.
+    /// How many of the agent's next messages can still bear on it.
     replies_left: u8,
     /// Its turn is not over.
     is_current: bool,
@@ -36,78 +66,31 @@ struct Candidate {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Corrections {
-    claude_has_acted: bool,
-    /// The user has just interrupted Claude or refused a call.
-    stopped_claude: bool,
+    #[serde(alias = "claude_has_acted")]
+    agent_has_acted: bool,
+    /// The user has just interrupted the agent or refused a call.
+    #[serde(alias = "stopped_claude")]
+    stopped_agent: bool,
     refused_command: Option<Redacted>,
     previous_skill: Option<Skill>,
     candidates: Vec<Candidate>,
-    /// The user's latest words, if they had no cue. They are kept only if Claude answers as one who was corrected.
+    /// The user's latest words, if they had no cue. They are kept only if the agent answers as one
+    /// who was corrected.
     #[serde(skip)]
-    without_cue: Option<Words>,
-}
-
-#[derive(Debug)]
-struct Words {
-    reading: Reading,
-    score: i32,
-    cause: Cause,
-    command: Option<Redacted>,
-    event: Event,
-}
-
-impl Words {
-    fn into_candidate(self) -> Candidate {
-        let Self {
-            reading,
-            score,
-            cause,
-            command,
-            event,
-        } = self;
-        let fingerprint = Terms::of(&Redacted::new(&reading.sentence)).fingerprint();
-        let new = Finding::new(
-            Kind::Correction,
-            reading.rule,
-            &fingerprint,
-            Redacted::line(&reading.quote, 240),
-            &event,
-        );
-        let finding = Finding {
-            cause,
-            command,
-            harmful: reading.rule == cues::FORBIDDEN_FILE,
-            ..new
-        };
-        Candidate {
-            finding,
-            score,
-            replies_left: 2,
-            is_current: true,
-            has_news: true,
-        }
-    }
-}
-
-/// The sentence of a message that most reads as a correction.
-#[derive(Debug)]
-struct Reading {
-    score: i32,
-    rule: &'static str,
-    /// That sentence, with a neighbour that is too short to stand alone.
-    quote: String,
-    sentence: String,
+    without_cue: Option<Candidate>,
 }
 
 impl Corrections {
     pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
         match &event.what {
             _ if event.agent.is_some() => {}
-            What::Turn => self
-                .candidates
-                .iter_mut()
-                .for_each(|old| (old.is_current, old.replies_left) = (false, 0)),
-            What::Interrupted => self.stopped_claude = true,
+            What::Turn => {
+                for old in &mut self.candidates {
+                    old.is_current = false;
+                    old.replies_left = 0;
+                }
+            }
+            What::Interrupted => self.stopped_agent = true,
             What::Typed(typed) if !patterns.ignores(&typed.text) => {
                 self.typed(typed, event, patterns)
             }
@@ -117,10 +100,10 @@ impl Corrections {
             }
             What::Ran(run) => {
                 self.acted(event);
-                self.stopped_claude = run.outcome == Outcome::Refused;
+                self.stopped_agent = run.outcome == Outcome::Refused;
                 match (&run.tool, run.outcome) {
                     (Tool::Shell { command, .. }, Outcome::Refused) => {
-                        self.refused_command = Some(Redacted::line(command, 120))
+                        self.refused_command = Some(Redacted::line(command, LONGEST_COMMAND))
                     }
                     (Tool::Edit { path, text }, Outcome::Ok) if is_instruction_file(path) => {
                         self.wrote_down(path, text)
@@ -133,100 +116,115 @@ impl Corrections {
     }
 
     fn acted(&mut self, event: &Event) {
-        (
-            self.claude_has_acted,
-            self.stopped_claude,
-            self.refused_command,
-        ) = (true, false, None);
+        self.agent_has_acted = true;
+        self.stopped_agent = false;
+        self.refused_command = None;
         self.previous_skill.clone_from(&event.skill);
     }
 
     fn typed(&mut self, typed: &Typed, event: &Event, patterns: &UserPatterns) {
         self.without_cue = None;
-        let Some(reading) = read(&typed.text, patterns) else {
+        let cues = Cues::built_in();
+        let Some(reading) = message::read(&typed.text, patterns, cues) else {
             return;
         };
-        let context = match typed.via {
-            Via::Refusal => 2,
-            _ if self.stopped_claude => 1,
-            // With nothing to correct yet, the words are part of the request.
-            _ if !self.claude_has_acted => -2,
-            _ => 0,
-        };
-        let (score, terms) = (
-            reading.score + context,
-            LazyCell::new(|| Terms::of(&reading.quote)),
-        );
-        let is_same_point = |old: &&mut Candidate| {
-            let is_alike = |said: Terms| terms.shared(&said) >= 2 && terms.similarity(&said) >= 0.5;
-            old.score.max(score) >= QUEUE_FROM && is_alike(Terms::of(&old.finding.evidence))
-        };
-        if let Some(old) = self.candidates.iter_mut().find(is_same_point) {
-            old.finding.strike_again(&event.at);
+        let score = reading.score + self.context_score(typed);
+        if let Some(old) = self.same_point(&reading.quote, score) {
+            old.seen.strike_again(&event.at);
             // Having to say it twice shows that it lasts.
             old.score = old.score.max(score) + 1;
-            (old.is_current, old.has_news) = (true, true);
+            old.is_current = true;
+            old.has_news = true;
             return;
         }
-        let mut event = event.clone();
-        let mut cause = Cause::Work;
-        if event.skill.is_none() {
-            event.skill.clone_from(&self.previous_skill);
-            let names_it = event
-                .skill
-                .as_ref()
-                .is_some_and(|skill| typed.text.contains(&format!("/{}", skill.name)));
-            cause = if self.stopped_claude || names_it {
-                Cause::Work
-            } else {
-                Cause::Repository
-            };
-        }
-        let words = Words {
-            reading,
-            score,
-            cause,
-            command: self.refused_command.clone(),
-            event,
+        let origin = Origin {
+            skill: event.skill.clone().or_else(|| self.previous_skill.clone()),
+            ..Origin::of(event)
         };
-        if words.reading.rule == ACKNOWLEDGED {
-            self.without_cue = Some(words);
-        } else {
-            self.candidates.push(words.into_candidate());
+        let quote = Redacted::line(&reading.quote, LONGEST_QUOTE);
+        let fingerprint = reading.fingerprint();
+        let seen = Observation {
+            former_ids: message::former_ids(&typed.text, patterns, cues),
+            cause: self.cause(typed, event),
+            command: self.refused_command.clone(),
+            harmful: matches!(reading.ground, Ground::Cue(cue) if cue.harmful),
+            ..Observation::new(
+                Kind::Correction,
+                reading.rule(),
+                &fingerprint,
+                quote,
+                &origin,
+            )
+        };
+        let candidate = Candidate {
+            seen,
+            score,
+            replies_left: REPLIES_THAT_COUNT,
+            is_current: true,
+            has_news: true,
+        };
+        match reading.ground {
+            Ground::NoCue => self.without_cue = Some(candidate),
+            _ => self.candidates.push(candidate),
         }
     }
 
-    /// Claude's answer says how it took the user's words.
+    fn context_score(&self, typed: &Typed) -> i32 {
+        if typed.via == Via::Refusal {
+            WITH_A_REFUSAL
+        } else if self.stopped_agent {
+            AFTER_AN_INTERRUPT
+        } else if self.agent_has_acted {
+            0
+        } else {
+            BEFORE_ANY_WORK
+        }
+    }
+
+    fn same_point(&mut self, quote: &str, score: i32) -> Option<&mut Candidate> {
+        let terms = LazyCell::new(|| Terms::of(quote));
+        let is_alike = |said: Terms| {
+            terms.shared(&said) >= SAME_POINT_TERMS
+                && terms.similarity(&said) >= SAME_POINT_SIMILARITY
+        };
+        self.candidates.iter_mut().find(|old| {
+            old.score.max(score) >= QUEUE_FROM && is_alike(Terms::of(&old.seen.evidence))
+        })
+    }
+
+    fn cause(&self, typed: &Typed, event: &Event) -> Cause {
+        let is_named = |skill: &Skill| typed.text.contains(&skill_command(&skill.name));
+        let names_skill = self.previous_skill.as_ref().is_some_and(is_named);
+        if event.skill.is_some() || self.stopped_agent || names_skill {
+            Cause::Work
+        } else {
+            Cause::Repository
+        }
+    }
+
+    /// The agent's answer says how it took the user's words.
     fn replied(&mut self, text: &str) {
-        if self.without_cue.is_none()
-            && self
-                .candidates
-                .iter()
-                .all(|candidate| candidate.replies_left == 0)
-        {
+        let is_waiting = self.candidates.iter().any(|old| old.replies_left > 0);
+        if self.without_cue.is_none() && !is_waiting {
             return;
         }
-        let opening = prose::fold(&text[..text.floor_char_boundary(300)]);
-        let took_it_so = has_any(&opening, ACKNOWLEDGES);
-        self.candidates.extend(
-            self.without_cue
-                .take()
-                .filter(|_| took_it_so)
-                .map(Words::into_candidate),
-        );
-        let bonus = 2 * i32::from(took_it_so || has_any(&opening, PROMISES));
+        let opening = prose::fold(&text[..text.floor_char_boundary(OPENING_BYTES)]);
+        let acknowledges = has_any(&opening, ACKNOWLEDGES);
+        self.candidates
+            .extend(self.without_cue.take().filter(|_| acknowledges));
+        let took_it_so = acknowledges || has_any(&opening, PROMISES);
         for candidate in self
             .candidates
             .iter_mut()
-            .filter(|candidate| candidate.replies_left > 0)
+            .filter(|old| old.replies_left > 0)
         {
-            candidate.score += bonus;
-            candidate.has_news |= bonus > 0;
-            candidate.replies_left = if bonus > 0 {
-                0
+            if took_it_so {
+                candidate.score += TAKEN_AS_A_CORRECTION;
+                candidate.has_news = true;
+                candidate.replies_left = 0;
             } else {
-                candidate.replies_left - 1
-            };
+                candidate.replies_left -= 1;
+            }
         }
     }
 
@@ -235,126 +233,48 @@ impl Corrections {
             return;
         }
         // A long text has half of anyone's words by chance, so it is compared a line at a time too.
-        let (whole, lines) = (
-            Terms::of(text),
-            text.lines().map(Terms::of).collect::<Vec<_>>(),
-        );
-        for candidate in self
-            .candidates
-            .iter_mut()
-            .filter(|candidate| candidate.is_current)
-        {
-            let evidence = &candidate.finding.evidence;
+        let whole = Terms::of(text);
+        let lines: Vec<Terms> = text.lines().map(Terms::of).collect();
+        let file_name = path
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or(path)
+            .to_lowercase();
+        for candidate in self.candidates.iter_mut().filter(|old| old.is_current) {
+            let evidence = &candidate.seen.evidence;
             let said = Terms::of(evidence);
+            let is_restated = lines
+                .iter()
+                .any(|line| said.share_in(line) >= RESTATED_SHARE);
             let is_translated = evidence.contains(prose::is_cjk) != text.contains(prose::is_cjk);
-            let names_file = path
-                .rsplit(['/', '\\'])
-                .next()
-                .is_some_and(|name| evidence.to_lowercase().contains(&name.to_lowercase()));
-            let now = match () {
-                () if lines.iter().any(|line| said.share_in(line) >= 0.6)
-                    && candidate.finding.rule != ACKNOWLEDGED =>
-                {
-                    Written::Yes
-                }
-                () if said.share_in(&whole) >= 0.25 || is_translated || names_file => {
-                    Written::Perhaps
-                }
-                () => continue,
+            let names_file = evidence.to_lowercase().contains(&file_name);
+            let written = if is_restated && candidate.seen.rule != ACKNOWLEDGED {
+                Written::Yes
+            } else if said.share_in(&whole) >= RELATED_SHARE || is_translated || names_file {
+                Written::Perhaps
+            } else {
+                continue;
             };
-            if candidate.finding.written == Written::No {
+            if candidate.seen.written == Written::No {
                 candidate.score += 1;
             }
-            candidate.finding.written = candidate.finding.written.max(now);
+            candidate.seen.written = candidate.seen.written.max(written);
             candidate.has_news = true;
         }
     }
 
     pub fn stop(&mut self) -> Vec<Finding> {
         let mut findings = Vec::new();
-        for candidate in self
-            .candidates
-            .iter_mut()
-            .filter(|candidate| candidate.has_news)
-        {
+        for candidate in self.candidates.iter_mut().filter(|old| old.has_news) {
             candidate.has_news = false;
-            match candidate.score {
-                ASK_FROM.. => candidate.finding.judge(Worth::Ask, "a lasting correction"),
-                QUEUE_FROM.. => candidate
-                    .finding
-                    .judge(Worth::Queue, "a correction that may be for this task only"),
+            let (worth, why) = match candidate.score {
+                ASK_FROM.. => (Worth::Ask, "a lasting correction"),
+                QUEUE_FROM.. => (Worth::Queue, "a correction that may be for this task only"),
                 _ => continue,
-            }
-            findings.push(candidate.finding.clone());
+            };
+            findings.push(candidate.seen.clone().judged(worth, why));
         }
         keep_last(&mut self.candidates, MOST_REMEMBERED);
         findings
     }
-}
-
-/// The part of a message that the user wrote: no fenced or quoted text, and nothing from the first heading on.
-fn own_lines(text: &str) -> Vec<&str> {
-    let lines = prose::unfenced_lines(text).take_while(|line| {
-        !line.starts_with('#') || line.chars().nth(1).is_some_and(char::is_numeric)
-    });
-    let own: Vec<&str> = lines
-        .filter(|line| !line.starts_with(['>', '|', '\t', '$']) && !line.starts_with("    "))
-        .collect();
-    let length = |lines: &[&str]| lines.iter().map(|line| line.chars().count()).sum::<usize>();
-    match &own[..] {
-        _ if length(&own) <= LONGEST_TYPED && own.len() <= 20 => own,
-        [first, ..] if length(&[first]) <= 300 => vec![first],
-        _ => Vec::new(),
-    }
-}
-
-fn read(text: &str, patterns: &UserPatterns) -> Option<Reading> {
-    let sentences: Vec<&str> = own_lines(text)
-        .into_iter()
-        .flat_map(prose::sentences)
-        .collect();
-    let scored = sentences
-        .iter()
-        .enumerate()
-        .filter_map(|(index, sentence)| {
-            let is_users_pattern = patterns
-                .corrections
-                .iter()
-                .any(|pattern| pattern.find(sentence).is_some());
-            let (score, rule) = if is_users_pattern {
-                (ASK_FROM + 2, "your-pattern")
-            } else {
-                score(sentence)?
-            };
-            Some((score, rule, index))
-        });
-    let scored: Vec<_> = scored.collect();
-    let without_cue = || {
-        let against = TABLE
-            .hits(&prose::fold(sentences.first()?))
-            .iter()
-            .filter(|hit| hit.rule.name != ONE_TASK)
-            .map(|hit| hit.rule.weight.min(0))
-            .sum::<i32>();
-        Some((1 + against, ACKNOWLEDGED, 0))
-    };
-    let (best, rule, index) = scored
-        .iter()
-        .rev()
-        .max_by_key(|(score, ..)| *score)
-        .copied()
-        .or_else(without_cue)?;
-    let seconded = i32::from(scored.iter().filter(|(score, ..)| *score >= 2).count() > 1);
-    let whole = sentences.join(" ");
-    let quote = if whole.chars().count() <= 160 {
-        whole
-    } else {
-        sentences[index..sentences.len().min(index + 2)].join(" ")
-    };
-    Some(Reading {
-        score: best + seconded,
-        rule,
-        quote,
-        sentence: sentences[index].to_owned(),
-    })
 }

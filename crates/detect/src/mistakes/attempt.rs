@@ -2,11 +2,17 @@
 
 use super::fingerprint::stable_words;
 use super::task::Task;
+use crate::rule_fields::Class;
 use lessonbook_shell::Command;
 use lessonbook_text::{Redacted, shell_word, stable_hash};
 use serde::{Deserialize, Serialize};
 
+/// Enough to tell two commands apart, and few enough to save at every Stop.
 const MOST_WORDS: usize = 14;
+/// A longer argument is a message or a file's content.
+const LONGEST_ARGUMENT: usize = 200;
+/// Two lines of a dialog.
+const LONGEST_COMMAND: usize = 160;
 
 /// Mostly hashes, so that no text of a command need be stored.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -103,8 +109,10 @@ impl Attempt {
         }
     }
 
-    /// `keeps_subcommand`: the error did not object to the subcommand, so another one is another aim.
-    pub fn has_aim_of(&self, earlier: &Self, keeps_subcommand: bool) -> bool {
+    /// `class` is that of the earlier try's failure.
+    pub fn has_aim_of(&self, earlier: &Self, class: Class) -> bool {
+        // An unclear error did not object to the subcommand, so another one is another aim.
+        let keeps_subcommand = class == Class::Unclear;
         let shared = self
             .args
             .iter()
@@ -125,25 +133,26 @@ impl Attempt {
 
     pub fn change_from(&self, earlier: &Self) -> Change {
         let same_words = self.launcher == earlier.launcher && self.all_args == earlier.all_args;
-        match () {
-            () if self.dir != earlier.dir && self.launcher == earlier.launcher => Change::Directory,
-            () if same_words => Change::Nothing,
-            () if self.letters == earlier.letters
-                && self.options == earlier.options
-                && self.sorted_args() != earlier.sorted_args() =>
-            {
-                Change::Spelling
-            }
-            () if self.letters == earlier.letters && self.args == earlier.args => Change::Spelling,
-            () if self.launcher != earlier.launcher => Change::Launcher,
-            () if self.options != earlier.options || self.letters == earlier.letters => {
-                Change::Options
-            }
-            () => Change::Operands,
+        let same_letters = self.letters == earlier.letters;
+        let same_options = self.options == earlier.options;
+        let respelled = same_options && self.sorted_args() != earlier.sorted_args();
+        if self.dir != earlier.dir && self.launcher == earlier.launcher {
+            Change::Directory
+        } else if same_words {
+            Change::Nothing
+        } else if same_letters && (respelled || self.args == earlier.args) {
+            Change::Spelling
+        } else if self.launcher != earlier.launcher {
+            Change::Launcher
+        } else if !same_options || same_letters {
+            Change::Options
+        } else {
+            Change::Operands
         }
     }
 
-    /// Whether this is the earlier try's own program, now started through something else, such as `npx`.
+    /// Whether this is the earlier try's own program, now started through something else, such as
+    /// `npx`.
     pub fn is_run_by_runner_of(&self, earlier: &Self) -> bool {
         self.program == earlier.program && self.has_runner && !earlier.has_runner
     }
@@ -161,10 +170,14 @@ impl Attempt {
 
 /// The command as a person would type it, with long arguments left out.
 pub fn as_typed(command: &Command) -> Redacted {
-    let short = |word: &String| match word.contains(['\n', '\r']) || word.chars().count() > 200 {
-        true => "…".to_owned(),
-        false if word.contains(' ') || word.is_empty() => shell_word(word),
-        false => word.clone(),
+    let short = |word: &String| {
+        if word.contains(['\n', '\r']) || word.chars().count() > LONGEST_ARGUMENT {
+            "…".to_owned()
+        } else if word.contains(' ') || word.is_empty() {
+            shell_word(word)
+        } else {
+            word.clone()
+        }
     };
     let typed: Vec<String> = command
         .env
@@ -172,7 +185,7 @@ pub fn as_typed(command: &Command) -> Redacted {
         .cloned()
         .chain(command.words.iter().map(short))
         .collect();
-    Redacted::line(&typed.join(" "), 160)
+    Redacted::line(&typed.join(" "), LONGEST_COMMAND)
 }
 
 /// Whether a command skips a check rather than passing it.

@@ -1,17 +1,26 @@
 //! A failure, what changed after it, and whether the same aim then succeeded.
 
 use super::attempt::{Attempt, Change, as_typed};
-use super::diagnosis::Failure;
+use super::failure::Failure;
 use super::fingerprint::stable_text;
-use super::rules::{self, COMMIT_HOOK, Class, Identity, LOST_DIRECTORY};
+use super::rules;
 use super::task::Task;
-use crate::finding::{Cause, Finding, Fix, Kind, Worth};
-use lessonbook_host::Event;
+use super::trigger::command_trigger;
+use super::verdict::{self, Verdict};
+use crate::observation::{Observation, Origin};
+use crate::rule_fields::{Class, FixedBy, Role};
+use crate::{Cause, Finding, Fix, Kind, Worth};
 use lessonbook_shell::Command;
 use lessonbook_text::{Redacted, keep_last, stable_hash};
 use serde::{Deserialize, Serialize};
 
+/// The latest steps are the likeliest to have helped, and more would bury the fix.
 const MOST_STEPS: usize = 3;
+/// An error makes its suggestion early. Later quoted text is mostly source code.
+const MOST_SUGGESTIONS: usize = 4;
+/// Each has to fit its line of a lesson.
+const LONGEST_TRIGGER: usize = 60;
+const LONGEST_FIX: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Edited {
@@ -22,13 +31,14 @@ pub enum Edited {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Episode {
-    pub finding: Finding,
+    #[serde(rename = "finding")]
+    pub seen: Observation,
     pub class: Class,
     pub agent: Option<u64>,
     pub attempt: Attempt,
     /// It was written to fail, or is what the user reported.
     pub expected: bool,
-    /// Claude has said what it had wrong.
+    /// The agent has said what it had wrong.
     pub explained: bool,
     pub flagged: bool,
     /// Since the latest strike.
@@ -37,26 +47,30 @@ pub struct Episode {
     pub has_news: bool,
     /// The commands that prepared something since the latest strike.
     steps: Vec<Redacted>,
-    /// The programs that the error told Claude to run.
+    /// The programs that the error told the agent to run.
     suggested: Vec<u64>,
 }
 
 impl Episode {
-    pub fn new(failure: &Failure, attempt: Attempt, event: &Event) -> Self {
+    pub fn new(failure: &Failure, attempt: Attempt, origin: &Origin) -> Self {
         let rule = failure.rule;
-        let mut finding = Finding::new(
-            Kind::Mistake,
-            rule.name,
-            &failure.fingerprint,
-            failure.message.clone(),
-            event,
-        );
-        finding.command = Some(as_typed(&failure.culprit));
-        finding.cause = rule.cause;
-        finding.harmful = rule.class == Class::Harm;
-        finding.fix = rule.remedy.map(|remedy| Fix::Known(remedy.to_owned()));
-        finding.on_error = stable_text(&failure.message).map(|text| Redacted::new(&text));
-        finding.on_command = command_trigger(failure).map(|words| Redacted::line(&words, 60));
+        let evidence = failure.message.clone();
+        let seen = Observation {
+            former_ids: failure.former_ids.clone(),
+            command: Some(as_typed(&failure.culprit)),
+            cause: rule.cause,
+            harmful: rule.class == Class::Harm,
+            fix: rule.remedy.map(|remedy| Fix::Known(remedy.to_owned())),
+            on_error: stable_text(&failure.message).map(|text| Redacted::new(&text)),
+            on_command: command_trigger(failure).map(|text| Redacted::line(&text, LONGEST_TRIGGER)),
+            ..Observation::new(
+                Kind::Mistake,
+                rule.name,
+                &failure.fingerprint,
+                evidence,
+                origin,
+            )
+        };
         let quoted = failure
             .output
             .split('`')
@@ -64,13 +78,13 @@ impl Episode {
             .step_by(2)
             .filter(|span| span.contains(' '));
         Self {
-            finding,
-            class: if attempt.task.is_check() && rule.name == rules::UNEXPLAINED {
+            seen,
+            class: if attempt.task.is_check() && rule.role == Role::Fallback {
                 Class::Code
             } else {
                 rule.class
             },
-            agent: event.agent,
+            agent: origin.agent,
             attempt,
             expected: false,
             explained: false,
@@ -80,10 +94,22 @@ impl Episode {
             has_news: true,
             steps: Vec::new(),
             suggested: quoted
-                .take(4)
+                .take(MOST_SUGGESTIONS)
                 .map(|span| first_two_words(span.split_whitespace()))
                 .collect(),
         }
+    }
+
+    pub fn role(&self) -> Role {
+        rules::named(&self.seen.rule).map_or(Role::Ordinary, |rule| rule.role)
+    }
+
+    fn fixed_by(&self) -> FixedBy {
+        rules::named(&self.seen.rule).map_or(FixedBy::KnownStep, |rule| rule.fixed_by)
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.steps.is_empty()
     }
 
     pub fn is_about_code(&self) -> bool {
@@ -96,7 +122,7 @@ impl Episode {
     }
 
     pub fn is_retried_by(&self, attempt: &Attempt) -> bool {
-        attempt.has_aim_of(&self.attempt, self.class == Class::Unclear)
+        attempt.has_aim_of(&self.attempt, self.class)
     }
 
     pub fn suggested(&self, command: &Command) -> bool {
@@ -106,21 +132,24 @@ impl Episode {
         ))
     }
 
-    pub fn strike_again(&mut self, attempt: Attempt, flagged: bool, event: &Event) {
-        // Running a failing check again, to see more of its output or after an edit, is not falling into it again.
+    pub fn strike_again(&mut self, failure: &Failure, attempt: Attempt, origin: &Origin) {
+        // Running a failing check again, to see more of its output or after an edit, is not falling
+        // into it again.
         if !self.is_about_code() {
-            self.finding.strike_again(&event.at);
+            self.seen.strike_again(&origin.at);
         }
-        (self.attempt, self.flagged, self.edited) =
-            (attempt, self.flagged || flagged, Edited::Nothing);
-        (self.calls_since, self.has_news) = (0, true);
+        self.attempt = attempt;
+        self.flagged |= failure.flagged;
+        self.edited = Edited::Nothing;
+        self.calls_since = 0;
+        self.has_news = true;
     }
 
     pub fn note_step(&mut self, step: &Attempt, command: &Command) {
         let prepares = match step.task {
             _ if self.suggested(command) => true,
-            _ if self.finding.rule == LOST_DIRECTORY => false,
-            Task::Other => self.finding.rule == rules::MISSING_STEP,
+            _ if self.fixed_by() == FixedBy::Directory => false,
+            Task::Other => self.fixed_by() == FixedBy::AnyStep,
             Task::Build => self.class != Class::Convention,
             task => matches!(task, Task::Install | Task::Setup),
         };
@@ -132,13 +161,13 @@ impl Episode {
         }
     }
 
-    /// Whether this successful try at the same aim shows that the failure is over. A narrower check does not.
+    /// Whether this successful try at the same aim shows that the failure is over. A narrower check
+    /// does not.
     pub fn is_settled_by(&self, success: &Attempt) -> bool {
         let change = success.change_from(&self.attempt);
         let is_other_check = matches!(change, Change::Operands | Change::Directory);
-        let is_other_repository = self.finding.rule == COMMIT_HOOK
-            && change == Change::Directory
-            && self.steps.is_empty();
+        let is_other_repository =
+            self.role() == Role::CommitHook && change == Change::Directory && self.steps.is_empty();
         let changed_nothing = self.edited == Edited::Nothing && self.steps.is_empty();
         !(is_other_repository || (self.is_about_code() && is_other_check && changed_nothing))
     }
@@ -148,64 +177,7 @@ impl Episode {
         let change = success.change_from(&self.attempt);
         let has_steps = !self.steps.is_empty();
         let did_nothing = change == Change::Nothing && !has_steps;
-        let changed_the_way = has_steps
-            || matches!(
-                change,
-                Change::Launcher | Change::Directory | Change::Options
-            );
-        let (worth, why) = match self.class {
-            Class::Noise | Class::Harm => self.unsettled_worth(),
-            _ if did_nothing && self.edited == Edited::Nothing => {
-                (Worth::Skip, "a retry just worked")
-            }
-            _ if change == Change::Spelling => (Worth::Skip, "a typo"),
-            Class::Convention if self.finding.strikes > 1 => {
-                (Worth::Ask, "the same rule was broken again")
-            }
-            Class::Convention if has_steps && self.edited != Edited::Code => {
-                (Worth::Ask, "it passed after another step")
-            }
-            Class::Convention => (Worth::Queue, "the code was changed to satisfy it"),
-            Class::Code
-                if self.edited == Edited::Code
-                    || self.expected && self.edited != Edited::Nothing =>
-            {
-                (Worth::Skip, "ordinary iteration on the code")
-            }
-            Class::Code if has_steps || change == Change::Launcher => {
-                (Worth::Ask, "it passed with no change to the code")
-            }
-            Class::Code
-                if self.edited == Edited::Nothing
-                    && change == Change::Options
-                    && !self.expected =>
-            {
-                (Worth::Queue, "it passed with other options")
-            }
-            Class::Code => (Worth::Skip, "ordinary iteration on the code"),
-            _ if self.finding.rule == COMMIT_HOOK => (Worth::Ask, "it was worked round"),
-            _ if did_nothing && self.edited == Edited::Code => {
-                (Worth::Skip, "ordinary iteration on the code")
-            }
-            Class::Trap | Class::Usage => (Worth::Ask, "it was worked round"),
-            Class::Unclear if self.finding.strikes > 1 => {
-                (Worth::Ask, "it struck again, then was worked round")
-            }
-            Class::Unclear if self.explained => (
-                Worth::Ask,
-                "Claude said what it had wrong, and worked round it",
-            ),
-            Class::Unclear if self.edited == Edited::Code => {
-                (Worth::Skip, "ordinary iteration on the code")
-            }
-            Class::Unclear
-                if changed_the_way && self.flagged && self.finding.rule == rules::UNEXPLAINED =>
-            {
-                (Worth::Ask, "it was worked round")
-            }
-            Class::Unclear => (Worth::Queue, "another try worked"),
-        };
-        self.finding.judge(worth, why);
+        let Verdict { worth, why } = verdict::after_success(&self, change);
         if let Some(fix) = fix
             .filter(|fix| worth > Worth::Skip && !did_nothing && self.is_explained_by(success, fix))
         {
@@ -215,132 +187,52 @@ impl Episode {
                 .map(Redacted::as_str)
                 .chain([fix.as_str()])
                 .collect();
-            self.finding.fix = Some(Fix::Worked(Redacted::line(&commands.join("; "), 200)));
+            self.seen.fix = Some(Fix::Worked(Redacted::line(
+                &commands.join("; "),
+                LONGEST_FIX,
+            )));
         }
         if has_steps || change == Change::Directory || did_nothing {
-            self.finding.on_command = None;
+            self.seen.on_command = None;
         }
         // A tool that the project's own runner supplies is the project's matter, not the machine's.
-        if self.finding.cause == Cause::Machine
-            && self.finding.on_command.is_some()
+        if self.seen.cause == Cause::Machine
+            && self.seen.on_command.is_some()
             && success.is_run_by_runner_of(&self.attempt)
         {
-            self.finding.cause = Cause::Work;
+            self.seen.cause = Cause::Work;
         }
-        self.finding
+        self.seen.judged(worth, why)
     }
 
-    /// Whether the command that succeeded shows the way round, as against only showing that the failure is over.
+    /// Whether the command that succeeded shows the way round, as against only showing that the
+    /// failure is over.
     fn is_explained_by(&self, success: &Attempt, as_shown: &str) -> bool {
-        if self.finding.rule == LOST_DIRECTORY {
+        if self.fixed_by() == FixedBy::Directory {
             return success.change_from(&self.attempt) == Change::Directory;
         }
         let looks_the_same =
-            self.steps.is_empty() && self.finding.command.as_deref() == Some(as_shown);
+            self.steps.is_empty() && self.seen.command.as_deref() == Some(as_shown);
         !(looks_the_same || self.is_about_code() && success.is_another_linter_than(&self.attempt))
     }
 
-    /// The finding as it stands with no success seen.
-    pub fn report(&self, turn_is_ending: bool) -> Finding {
-        let is_gate = self.attempt.task.is_check() || self.attempt.task == Task::Commit;
-        let still_fails =
-            turn_is_ending && is_gate && self.agent.is_none() && self.edited == Edited::Nothing;
-        let (worth, why) = match self.unsettled_worth() {
-            (Worth::Ask, why) => (Worth::Ask, why),
-            (worth, why) if !still_fails => (worth, why),
-            _ if self.expected && self.is_about_code() => (
-                Worth::Skip,
-                "it was written to fail, or is what the user reported",
-            ),
-            _ if self.finding.rule == rules::TIMED_OUT => (Worth::Queue, "no way round was seen"),
-            _ => (Worth::Ask, "it still fails as the turn ends"),
-        };
-        let mut finding = self.finding.clone();
-        finding.judge(worth, why);
-        finding
+    /// The finding, where no success is waited for any longer.
+    pub fn give_up(self) -> Finding {
+        let Verdict { worth, why } = verdict::without_success(&self);
+        self.seen.judged(worth, why)
     }
 
-    fn unsettled_worth(&self) -> (Worth, &'static str) {
-        match (self.class, self.finding.strikes) {
-            (Class::Noise, _) => (
-                Worth::Skip,
-                rules::named(&self.finding.rule).map_or("", |rule| rule.reason),
-            ),
-            (Class::Harm, _) => (Worth::Ask, "it did harm"),
-            _ if self.has_remedy() => (Worth::Ask, "the way round is known"),
-            (Class::Code, _) => (Worth::Skip, "ordinary iteration on the code"),
-            (Class::Trap | Class::Usage | Class::Convention | Class::Unclear, 2..) => {
-                (Worth::Ask, "it struck again and again")
-            }
-            (Class::Trap | Class::Usage, _) if self.explained => {
-                (Worth::Ask, "Claude said what it had wrong")
-            }
-            _ => (Worth::Queue, "no way round was seen"),
-        }
+    /// The finding as it stands. The next turn may still settle it.
+    pub fn at_end_of_turn(&self) -> Finding {
+        let Verdict { worth, why } = verdict::at_end_of_turn(self);
+        self.seen.clone().judged(worth, why)
     }
 
-    fn has_remedy(&self) -> bool {
-        self.class == Class::Trap && matches!(self.finding.fix, Some(Fix::Known(_)))
+    pub fn has_remedy(&self) -> bool {
+        self.class == Class::Trap && matches!(self.seen.fix, Some(Fix::Known(_)))
     }
 }
 
 fn first_two_words<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
     stable_hash(words.take(2).collect::<Vec<_>>().join(" "))
-}
-
-/// The leading words of the failed command, as far as the word that the error objects to.
-fn command_trigger(failure: &Failure) -> Option<String> {
-    let (rule, words) = (failure.rule, &failure.culprit.words);
-    if !rule.blames_command || words[0].starts_with("mcp__") {
-        return None;
-    }
-    if rule.identity == Identity::Subject {
-        return failure.subject.clone();
-    }
-    let is_plain = |word: &&String| {
-        !word.is_empty()
-            && word
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
-    };
-    let leading: Vec<&String> = words
-        .iter()
-        .take(4)
-        .take_while(|word| is_plain(word) && !word.starts_with('-'))
-        .collect();
-    let is_quoted = |word: &str| {
-        failure
-            .message
-            .split(|c: char| c.is_whitespace() || "'\"`‘’,=".contains(c))
-            .any(|said| said.trim_end_matches([':', '.']) == word)
-    };
-    let join = |words: &[&String]| {
-        words
-            .iter()
-            .map(|word| word.as_str())
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    if rule.name == "wrong-arguments" {
-        let options = words
-            .iter()
-            .filter(|word| word.starts_with('-'))
-            .filter_map(|word| word.split('=').next());
-        let option = options
-            .into_iter()
-            .find(|option| is_quoted(option) || is_quoted(option.trim_start_matches('-')))?;
-        return (!leading.is_empty())
-            .then(|| format!("{} {option}", join(&leading[..leading.len().min(3)])));
-    }
-    let objected_to = leading
-        .iter()
-        .skip(1)
-        .position(|word| is_quoted(word))
-        .map(|at| at + 2);
-    let length = if rule.name == "wrong-package-manager" {
-        Some(2)
-    } else {
-        objected_to
-    }?;
-    leading.get(..length).map(join)
 }

@@ -1,13 +1,25 @@
 //! The parts of an error that stay the same from one session to the next.
 
+// Ids are made with the first three of these, so they cannot change.
+/// As in `.json`. A longer ending is a method or a field.
+const LONGEST_EXTENSION: usize = 4;
+/// As in `E0308`. More digits are a count or a hash.
+const MOST_DIGITS_IN_A_CODE: usize = 4;
+/// Later words are details of one run.
+const MOST_WORDS: usize = 16;
+/// A shorter trigger would match other errors.
+const SHORTEST_TRIGGER: usize = 12;
+/// It has to fit its line of a lesson.
+const LONGEST_TRIGGER: usize = 60;
+
 /// Whether a word is a path, a file name, a number or a hash. Error codes such as `E0308` are not.
 fn varies(word: &str) -> bool {
     let core = word.trim_matches(|c: char| !c.is_alphanumeric());
     let is_file = core
         .rsplit_once('.')
-        .is_some_and(|(_, extension)| (1..=4).contains(&extension.len()));
+        .is_some_and(|(_, extension)| (1..=LONGEST_EXTENSION).contains(&extension.len()));
     let letters = core.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_code = core.len() - letters.len() <= 4
+    let is_code = core.len() - letters.len() <= MOST_DIGITS_IN_A_CODE
         && !letters.contains(|c: char| c.is_ascii_digit())
         && letters.ends_with(char::is_alphabetic);
     word.contains(['/', '\\'])
@@ -16,7 +28,8 @@ fn varies(word: &str) -> bool {
         || (core.contains(|c: char| c.is_ascii_digit()) && !is_code)
 }
 
-/// Whether a word that opens a message says only who speaks, or how gravely. People leave these out when they quote.
+/// Whether a word that opens a message says only who speaks, or how gravely. People leave these out
+/// when they quote.
 fn is_label(word: &str) -> bool {
     const LABELS: [&str; 18] = [
         "npm",
@@ -61,21 +74,21 @@ pub fn stable_words(line: &str) -> String {
     });
     words
         .filter(|word| !word.is_empty())
-        .take(16)
+        .take(MOST_WORDS)
         .collect::<Vec<_>>()
         .join(" ")
 }
 
-/// The longest stretch of a line that would be printed again word for word, if it is long enough to be telling.
+/// The longest stretch of a line that would be printed again word for word, if it is long enough to
+/// be telling.
 pub fn stable_text(line: &str) -> Option<String> {
-    const LONGEST: usize = 60;
     let words: Vec<&str> = line.split_whitespace().collect();
     let run = words
         .split(|word| varies(word))
         .max_by_key(|run| run.iter().map(|word| word.len()).sum::<usize>())?;
     let mut text = String::new();
     for word in run.iter().skip_while(|word| is_label(word)) {
-        if text.chars().count() + word.chars().count() >= LONGEST {
+        if text.chars().count() + word.chars().count() >= LONGEST_TRIGGER {
             break;
         }
         text = format!("{text} {word}");
@@ -85,7 +98,7 @@ pub fn stable_text(line: &str) -> Option<String> {
         }
     }
     let text = text.trim().trim_end_matches([':', ',', '.', '…']);
-    (text.len() >= 12).then(|| text.to_owned())
+    (text.len() >= SHORTEST_TRIGGER).then(|| text.to_owned())
 }
 
 /// The linter's name for the rule that a line reports.

@@ -10,7 +10,8 @@ pub enum Task {
     Lint,
     Commit,
     Install,
-    /// Another step that prepares for others: generating, migrating, formatting, starting a service.
+    /// Another step that prepares for others: generating, migrating, formatting, starting a
+    /// service.
     Setup,
     /// Shows, searches or probes. Error text in its output is content.
     Look,
@@ -25,26 +26,52 @@ pub enum Task {
 
 #[rustfmt::skip]
 const PROGRAMS: [(Task, &[&str]); 7] = [
-    (Task::Ours, &["lessonbook", "gotchas-collector", "knowledge-collector", "memory-health-check"]),
-    (Task::Look, &[
-        "cat", "bat", "head", "tail", "less", "grep", "egrep", "rg", "ag", "ls", "lsd", "tree", "find", "fd", "wc", "sort", "uniq", "cut", "tr", "tee", "awk", "sed", "jq", "yq", "diff", "cmp", "echo", "printf", "pwd", "cd", "pushd", "popd", "which", "where", "type", "command", "test", "[", "[[", "true", "false", "stat", "file", "du", "df", "ps", "pgrep", "pkill", "kill", "lsof", "sleep", "date", "xxd", "od", "nl", "column", "basename", "dirname", "readlink", "realpath", "journalctl", "printenv", "env", "exit", "set", "wait", "read",
-        "get-content", "get-childitem", "get-command", "get-item", "select-object", "select-string", "where-object", "foreach-object", "out-string", "out-null", "write-host", "write-output", "test-path", "set-location", "measure-object", "format-table", "findstr", "dir",
+    (Task::Ours, &[
+        "lessonbook", "gotchas-collector", "knowledge-collector", "memory-health-check",
     ]),
-    (Task::Test, &["pytest", "unittest", "tox", "nox", "jest", "vitest", "mocha", "playwright", "cypress", "rspec", "phpunit", "ctest", "bats", "gotestsum", "invoke-pester"]),
-    (Task::Lint, &["eslint", "biome", "oxlint", "prettier", "ruff", "flake8", "pylint", "black", "mypy", "pyright", "golangci-lint", "staticcheck", "rubocop", "shellcheck", "markdownlint", "markdownlint-cli2", "ktlint", "swiftlint", "stylelint", "gofmt", "rustfmt"]),
-    (Task::Build, &["tsc", "vue-tsc", "webpack", "javac", "rustc", "gcc", "g++", "clang", "cmake", "msbuild", "xcodebuild"]),
-    (Task::Setup, &["export", "source", ".", "unset", "chmod", "mkdir", "nvm", "direnv", "corepack", "createdb", "systemctl", "chcp"]),
+    (Task::Look, &[
+        "cat", "bat", "head", "tail", "less", "grep", "egrep", "rg", "ag", "ls", "lsd", "tree",
+        "find", "fd", "wc", "sort", "uniq", "cut", "tr", "tee", "awk", "sed", "jq", "yq", "diff",
+        "cmp", "echo", "printf", "pwd", "cd", "pushd", "popd", "which", "where", "type", "command",
+        "test", "[", "[[", "true", "false", "stat", "file", "du", "df", "ps", "pgrep", "pkill",
+        "kill", "lsof", "sleep", "date", "xxd", "od", "nl", "column", "basename", "dirname",
+        "readlink", "realpath", "journalctl", "printenv", "env", "exit", "set", "wait", "read",
+        "get-content", "get-childitem", "get-command", "get-item", "select-object", "select-string",
+        "where-object", "foreach-object", "out-string", "out-null", "write-host", "write-output",
+        "test-path", "set-location", "measure-object", "format-table", "findstr", "dir",
+    ]),
+    (Task::Test, &[
+        "pytest", "unittest", "tox", "nox", "jest", "vitest", "mocha", "playwright", "cypress",
+        "rspec", "phpunit", "ctest", "bats", "gotestsum", "invoke-pester",
+    ]),
+    (Task::Lint, &[
+        "eslint", "biome", "oxlint", "prettier", "ruff", "flake8", "pylint", "black", "mypy",
+        "pyright", "golangci-lint", "staticcheck", "rubocop", "shellcheck", "markdownlint",
+        "markdownlint-cli2", "ktlint", "swiftlint", "stylelint", "gofmt", "rustfmt",
+    ]),
+    (Task::Build, &[
+        "tsc", "vue-tsc", "webpack", "javac", "rustc", "gcc", "g++", "clang", "cmake", "msbuild",
+        "xcodebuild",
+    ]),
+    (Task::Setup, &[
+        "export", "source", ".", "unset", "chmod", "mkdir", "nvm", "direnv", "corepack", "createdb",
+        "systemctl", "chcp",
+    ]),
     (Task::Rewrite, &["patch", "perl", "mv", "set-content"]),
 ];
 
-/// Words of a subcommand, a script name or a target, as in `npm run test:unit` or `./scripts/build.sh`.
+/// Words of a subcommand, a script name or a target, as in `npm run test:unit` or
+/// `./scripts/build.sh`.
 #[rustfmt::skip]
 const VERBS: [(Task, &[&str]); 5] = [
     (Task::Test, &["test", "tests", "spec", "nextest", "e2e", "verify"]),
     (Task::Lint, &["lint", "clippy", "vet", "check", "typecheck", "fmt", "format"]),
     (Task::Build, &["build", "compile", "assemble", "package"]),
     (Task::Install, &["install", "i", "ci", "add", "sync", "restore", "tidy", "get"]),
-    (Task::Setup, &["generate", "gen", "codegen", "migrate", "setup", "bootstrap", "prepare", "up", "seed", "clean", "init", "venv", "fix"]),
+    (Task::Setup, &[
+        "generate", "gen", "codegen", "migrate", "setup", "bootstrap", "prepare", "up", "seed",
+        "clean", "init", "venv", "fix",
+    ]),
 ];
 
 /// Programs whose subcommands are not about the project's build, whatever they are called.
@@ -52,10 +79,14 @@ const NOT_BUILD_TOOLS: [&str; 9] = [
     "gh", "curl", "wget", "kubectl", "aws", "gcloud", "rm", "cp", "ssh",
 ];
 
+/// A longer operand is data, not the name of a script or a target.
+const LONGEST_NAME: usize = 79;
+
 impl Task {
     pub fn of(command: &Command) -> Self {
         let core = command.core();
-        let (program, operands) = (core.program(), core.operands());
+        let program = core.program();
+        let operands = core.operands();
         let listed = PROGRAMS
             .iter()
             .find(|(_, programs)| programs.contains(&program.as_str()))
@@ -138,7 +169,7 @@ fn by_verb(core: Invocation) -> Option<Task> {
     let names = operands
         .iter()
         .take(2)
-        .filter(|name| name.len() < 80 && !name.contains([' ', '\n']));
+        .filter(|name| name.len() <= LONGEST_NAME && !name.contains([' ', '\n']));
     let is_gradle = program.starts_with("gradle");
     let file_names = names.map(|name| {
         let name = name.rsplit('/').next().unwrap_or(name);

@@ -5,7 +5,7 @@ use crate::run::{Session, or_logged};
 use crate::wording::{QUOTES_ARE_DATA, quoted};
 use lessonbook_book::{Lesson, Use};
 use lessonbook_detect::{Failure, Fix};
-use lessonbook_host::{Event, Outcome, Position, ToolRun, What};
+use lessonbook_host::{Outcome, ToolRun};
 use lessonbook_text::{Redacted, stable_hash};
 
 const MOST_LESSONS: usize = 3;
@@ -43,17 +43,12 @@ fn follow(session: &Session, run: &ToolRun, failure: Option<&Failure>) -> Option
     let id = failure
         .filter(|failure| !failure.is_noise())
         .map(Failure::id);
-    let event = Event {
-        at: Position::default(),
-        agent: session.call.agent_id.as_ref().map(stable_hash),
-        skill: None,
-        what: What::Turn,
-    };
+    let agent = session.call.agent_id.as_ref().map(stable_hash);
     let in_session = update_live(session, |live| {
         let fix = id
             .as_ref()
-            .and_then(|id| live.mistakes.what_worked(id)?.fix.clone());
-        live.mistakes.ran(run, failure, &event);
+            .and_then(|id| live.mistakes.what_worked(id).cloned());
+        live.mistakes.ran(run, failure, agent);
         live.mistakes.keep_only_fixes();
         fix
     });

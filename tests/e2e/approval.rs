@@ -175,33 +175,6 @@ fn each_question_of_a_dialog_has_its_own_answer() {
 }
 
 #[test]
-fn a_full_file_shows_the_entry_to_let_go_and_save_does_both() {
-    let world = World::new();
-    world.write(
-        PROJECT_GOTCHAS,
-        (0..9)
-            .map(|number| format!("- Old {number}\n"))
-            .collect::<String>(),
-    );
-    let session = world.session("s");
-    let second = "[lessonbook gotcha]\ntitle: Quote globs\nsymptom: zsh aborts\nfix: Put quotes round them\nprevention: Look for stars";
-    let shown = session.dialog(&[&draft(""), second]);
-    assert!(
-        !text(&shown[0]["question"]).contains("retires")
-            && text(&shown[1]["question"]).ends_with("File full; retires: Old 0")
-    );
-    session.answer(&shown, &["Save", "Save"]).ok();
-    assert_eq!(
-        (world.titles().len(), &world.titles()[0][..]),
-        (10, "Quote globs")
-    );
-    assert_has(
-        &world.read(".claude/skills/project-lessons/gotchas.archive.md"),
-        &["- Old 0"],
-    );
-}
-
-#[test]
 fn a_conflict_is_shown_side_by_side_and_the_same_lesson_is_only_counted() {
     let session = World::new().session("s");
     session
@@ -239,7 +212,7 @@ fn retiring_and_promoting_take_the_same_road() {
         &text(&shown[0]["question"]),
         &[
             "Writes in CLAUDE.md",
-            "- **Install with pnpm, not npm**: Run pnpm install",
+            "- **Install with pnpm, not npm**\n  - How to fix: Run pnpm install",
         ],
     );
     session.answer(&shown, &["Save"]).ok();

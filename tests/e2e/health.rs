@@ -49,16 +49,16 @@ fn a_warning_is_marked_every_session_and_offered_once_a_week() {
     let world = World::new();
     world
         .write("CLAUDE.md", bullets(191))
-        .write(PROJECT_GOTCHAS, bullets(11));
+        .write(".claude/skills/ship/gotchas.md", bullets(11));
     let first = world.session("a").health().ok();
-    let retire = format!("`lessonbook retire {}`", world.id_of("Entry 0"));
+
     assert_has(
         &first,
         &[
             "CLAUDE.md: 191/120 lines ⚠️\n",
             "total 11 ⚠️\n",
             "[HEALTH] After the user's own request",
-            &retire,
+            "has 11 entries",
         ],
     );
     assert_eq!(first.lines().count(), 5);
@@ -66,7 +66,7 @@ fn a_warning_is_marked_every_session_and_offered_once_a_week() {
         world.session("b").health().ok().lines().collect::<Vec<_>>(),
         first.lines().take(4).collect::<Vec<_>>()
     );
-    assert_has(&world.cli(&["doctor"]).stdout, &[&retire]);
+    assert_has(&world.cli(&["doctor"]).stdout, &["has 11 entries"]);
     world
         .write(
             "~/lessonbook/config.toml",

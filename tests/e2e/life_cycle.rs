@@ -7,32 +7,17 @@ use proptest::test_runner::RngSeed;
 const ARCHIVE: &str = ".claude/skills/project-lessons/gotchas.archive.md";
 
 #[test]
-fn a_full_file_refuses_a_plain_add_and_names_the_least_used_entry() {
+fn a_replacement_takes_the_old_entrys_place() {
     let world = World::new();
-    world.write(
-        PROJECT_GOTCHAS,
-        PNPM_LESSON.to_owned()
-            + &(1..10)
-                .map(|number| format!("- Old {number}\n"))
-                .collect::<String>(),
-    );
-    world.session("s").before_bash("npm install").denial();
-    let old = world.id_of("Old 1");
-    assert_has(
-        &world.add("New", "Run make", &[]).refused(),
-        &["is full", &format!("--replace {old}")],
-    );
-    world.add("New", "Run make", &["--replace", &old]).ok();
-    assert_eq!(
-        world.titles()[..3],
-        ["Install with pnpm, not npm", "New", "Old 2"]
-    );
+    world.write(PROJECT_GOTCHAS, "- Old 1\n- Old 2\n");
+    world
+        .add("New", "Run make", &["--replace", &world.id_of("Old 1")])
+        .ok();
+    assert_eq!(world.titles(), ["New", "Old 2"]);
+    let today = chrono::Local::now().date_naive();
     assert_has(
         &world.read(ARCHIVE),
-        &[
-            "- Old 1",
-            &format!("{}: replaced", chrono::Local::now().date_naive()),
-        ],
+        &["- Old 1", &format!("{today}: replaced")],
     );
 }
 
@@ -106,10 +91,7 @@ fn promoting_moves_a_lesson_and_shows_the_diff() {
         &world
             .cli(&["promote", &id, "--to", "skill", "--dry-run"])
             .ok(),
-        &[
-            "+- **Tag first**: Run git tag. Read the log",
-            "-- **Tag first**",
-        ],
+        &["+  - How to fix: Run git tag", "-- **Tag first**"],
     );
     assert_eq!(world.users_files(), before);
     assert_has(

@@ -1,17 +1,20 @@
 //! End-to-end tests of the real executables, each in a home of its own.
 
 mod approval;
+mod checkouts;
 mod collectors;
 mod faults;
 mod guardrails;
 mod health;
 mod install;
+mod keeping;
 mod life_cycle;
 mod manual;
 mod merged_files;
 mod own_hooks;
 mod recall;
 mod retro;
+mod sequences;
 #[cfg(unix)]
 mod snapshot;
 mod stored;

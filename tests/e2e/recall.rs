@@ -59,8 +59,7 @@ fn a_session_starts_with_the_most_useful_lessons_that_fit_and_is_told_of_the_res
         .collect();
     let world = session
         .world
-        .write("~/skills/general-lessons/gotchas.md", filler)
-        .write("tasks/lessons.md", "- TOKEN=abc123 is wrong\n");
+        .write("~/skills/general-lessons/gotchas.md", filler);
     session.before_bash("npm install").denial();
     for (budget, id) in [(6000, "a"), (600, "b")] {
         let given = world
@@ -84,7 +83,6 @@ fn a_session_starts_with_the_most_useful_lessons_that_fit_and_is_told_of_the_res
                 "general-lessons/gotchas.md",
             ],
         );
-        assert!(!given.contains("abc123"));
     }
     world.session("fork").start("fork").silent();
 }

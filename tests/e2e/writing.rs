@@ -39,7 +39,7 @@ fn a_draft_can_come_on_stdin_and_a_dry_run_writes_nothing() {
         &world.run(LESSONBOOK, &["add", "--dry-run"], draft).ok(),
         &["+- **Reason**: R"],
     );
-    assert!(world.files_under(&world.root).is_empty());
+    assert!(world.titles().is_empty() && !world.path("~/lessonbook").exists());
     world.run(LESSONBOOK, &["add"], draft).ok();
     assert_eq!(world.titles(), ["T"]);
     assert_eq!(world.cli(&["add", "gotcha", "--title", "x"]).code, 2);
@@ -153,30 +153,6 @@ fn twenty_writers_at_once_lose_nothing() {
         }
     });
     assert_eq!(world.titles().len(), 21);
-}
-
-#[test]
-fn in_a_worktree_an_ignored_destination_is_in_the_main_checkout() {
-    let world = World::new();
-    world
-        .write(".gitignore", ".claude/skills/project-lessons/\n")
-        .skill(".claude/skills/ship");
-    let tree = world.worktree();
-    tree.add("Outlives", "Run make", &[]).ok();
-    tree.add("Tracked", "Use the script", &["--skill", "ship"])
-        .ok();
-    assert_eq!(
-        (world.titles(), tree.titles().len()),
-        (vec!["Outlives".to_owned()], 2)
-    );
-    assert!(
-        !tree.path(PROJECT_GOTCHAS).exists()
-            && tree.path(".claude/skills/ship/gotchas.md").exists()
-    );
-
-    tree.session("a").npm_trap().stop().asked();
-    world.session("b").npm_trap().stop().asked();
-    assert_eq!(world.inbox()[0]["sessions"], 2);
 }
 
 #[cfg(unix)]

@@ -69,7 +69,7 @@ pub fn markdown(bytes: &[u8]) {
         entry.on_command();
         entry.occurrences();
         entry.gist().likeness(&entries[0].gist());
-        edit::as_rule(entry);
+        lessonbook_lessons::promotion::as_rule(entry);
         edit::remove(&text, entry.span.clone());
         let _ = edit::append_line(&text, entry, "Guard: always");
     }

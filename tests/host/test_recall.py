@@ -53,3 +53,14 @@ def test_a_guard_denies_every_time(host: Host) -> None:
 def test_a_second_strike_is_told_what_worked(host: Host) -> None:
     run = host.headless("Install", [bash("npm install"), bash("pnpm install"), bash("npm install x"), "Done."])
     assert "What worked then: «pnpm install»" in run.told[3] and str(host.project) in run.told[3]
+
+
+def test_a_promoted_lesson_is_only_text(host: Host) -> None:
+    words = "See @notes.txt, `cat -d @notes.txt`, !`touch ran` and `awk $0` in ${CLAUDE_SKILL_DIR}"
+    host.write("notes.txt", "PRIVATE NOTES")
+    for place in ["skill", "claude-md"]:
+        host.write(".claude/skills/ship/gotchas.md", f"- {words}\n  ```!\n  touch ran\n  ```\n")
+        host.lessonbook("promote", host.rows("list")[0]["id"], "--to", place)
+    told = host.headless("/ship now", ["Shipped."]).told[0]
+    assert told.count("`awk $0`") == 2 and told.count("CLAUDE_SKILL_DIR") == 2
+    assert "PRIVATE NOTES" not in told and not host.path("ran").exists()

@@ -9,13 +9,15 @@ mod statement;
 mod words;
 
 use crate::triggers::comparable;
-use crate::{Book, Declined, Inbox, Lesson, Shelf};
+use crate::{Book, Declined, Inbox, Item, Lesson, Shelf};
+use chrono::NaiveDate;
 use lessonbook_detect::{Finding, Kind, Written};
 use lessonbook_lessons::LessonKind;
 use lessonbook_store::StoreError;
 use lessonbook_text::{Terms, prose};
 use mistake::Mistake;
 use statement::Statement;
+use std::path::PathBuf;
 
 pub enum Recorded<'a> {
     Lesson(&'a Lesson),
@@ -43,6 +45,7 @@ pub struct Records {
     lessons: Vec<Searchable>,
     instructions: Vec<(String, Searchable)>,
     declined: Declined,
+    memory: PathBuf,
 }
 
 /// A lesson or passage, made ready to be compared with many findings.
@@ -73,6 +76,15 @@ impl Searchable {
         self.terms.len() <= MOST_TERMS
     }
 
+    fn of(lesson: &Lesson) -> Self {
+        let on_error = lesson.entry.on_error();
+        Self {
+            on_error: on_error.iter().map(|text| comparable(text)).collect(),
+            on_command: lesson.entry.on_command(),
+            ..Self::new(&lesson.entry.prose())
+        }
+    }
+
     fn sentences(&self) -> Vec<&str> {
         self.original.lines().flat_map(prose::sentences).collect()
     }
@@ -82,17 +94,8 @@ impl Book {
     pub fn records(&self) -> Result<Records, StoreError> {
         // A sign binds only inside a loop, so it leaves its trap unrecorded for ordinary sessions.
         let shelf = self.shelf_of(|file| file.kind != LessonKind::Sign);
-        let searchable = |lesson: &Lesson| Searchable {
-            on_error: lesson
-                .entry
-                .on_error()
-                .iter()
-                .map(|text| comparable(text))
-                .collect(),
-            on_command: lesson.entry.on_command(),
-            ..Searchable::new(&lesson.entry.prose())
-        };
-        let lessons = shelf.lessons.iter().map(searchable).collect();
+
+        let lessons = shelf.lessons.iter().map(Searchable::of).collect();
         let instructions = self
             .instructions()
             .into_iter()
@@ -103,13 +106,14 @@ impl Book {
             lessons,
             instructions,
             declined: self.declined()?,
+            memory: self.places.memory(),
         })
     }
 }
 
 impl Records {
     pub fn of(&self, finding: &Finding, inbox: &Inbox) -> Option<Recorded<'_>> {
-        if self.declined.0.contains(&finding.id) {
+        if self.declined.has(finding) {
             return Some(Recorded::Declined);
         }
         let item = inbox.get(&finding.id);
@@ -128,7 +132,9 @@ impl Records {
             .find(covers)
             .map(|(lesson, _)| Recorded::Lesson(lesson));
         let was_written = finding.written == Written::Yes
-            || item.is_some_and(|item| item.finding.written == Written::Yes);
+            || item.is_some_and(|item| {
+                item.finding.written == Written::Yes || item.is_remembered_in(&self.memory)
+            });
         let said = || {
             self.instructions
                 .iter()
@@ -138,6 +144,28 @@ impl Records {
         lesson
             .or_else(said)
             .or(was_written.then_some(Recorded::Instruction(None)))
+    }
+}
+
+/// The lessons in the archives, each with the day on which it was put there.
+pub(crate) struct Retired(Vec<(NaiveDate, String, Searchable)>);
+
+impl Retired {
+    pub fn read(book: &Book) -> Self {
+        let retired = book.retired().into_iter();
+        Self(
+            retired
+                .map(|(date, lesson)| (date, lesson.id.clone(), Searchable::of(&lesson)))
+                .collect(),
+        )
+    }
+
+    /// Whether the user retired its lesson, and it has not struck since.
+    pub fn cover(&self, item: &Item) -> bool {
+        let sought = Sought::new(&item.finding);
+        self.0.iter().any(|(date, id, text)| {
+            item.last_seen() <= Some(*date) && (item.saved_as.contains(id) || sought.is_in(text))
+        })
     }
 }
 

@@ -84,7 +84,10 @@ impl Book {
             false => self
                 .places
                 .project
-                .place(&Path::new(PROJECT_SKILLS).join(&home.folder).join(file_name)),
+                .main
+                .join(PROJECT_SKILLS)
+                .join(&home.folder)
+                .join(file_name),
         }
     }
 
@@ -92,8 +95,8 @@ impl Book {
     pub fn path_for(&self, kind: LessonKind, home: &Home) -> Result<PathBuf, BookError> {
         Ok(match kind {
             LessonKind::Gotcha | LessonKind::Knowledge => self.path_in(home, kind.file_name()),
-            LessonKind::Lesson => self.places.project.place(Path::new("tasks/lessons.md")),
-            LessonKind::Sign => self.places.project.place(Path::new(".ralph/guardrails.md")),
+            LessonKind::Lesson => self.places.project.main.join("tasks/lessons.md"),
+            LessonKind::Sign => self.places.project.main.join(".ralph/guardrails.md"),
             LessonKind::Memory => self.places.writable_memory()?.join(kind.file_name()),
         })
     }
@@ -128,12 +131,12 @@ impl Book {
         homes
     }
 
-    /// In no order. In a worktree, a project skill can have a folder in each checkout.
+    /// In a worktree, a project skill can have a folder in each checkout. The main one's comes first.
     pub(crate) fn skill_folders(&self) -> Vec<(Home, PathBuf)> {
         let (personal, project) = (self.places.user_skills(), &self.places.project);
         let mut parents = vec![
-            (Scope::Project, project.root.join(PROJECT_SKILLS)),
             (Scope::Project, project.main.join(PROJECT_SKILLS)),
+            (Scope::Project, project.root.join(PROJECT_SKILLS)),
         ];
         parents.dedup();
         // In the home directory, the project's skills are the personal ones.

@@ -1,14 +1,15 @@
 //! A project's findings, across its sessions and worktrees.
 
+use crate::covering::Retired;
 use crate::{Book, BookError, Recorded};
 use chrono::NaiveDate;
 use lessonbook_detect::{Finding, Kind, Worth, Written};
-use lessonbook_store::{StoreError, Stored};
+use lessonbook_store::{Folder, Places, StoreError, Stored};
 use lessonbook_text::{Terms, keep_last, short_id};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const MOST_ITEMS: usize = 300;
 const MOST_SIGHTINGS: usize = 200;
@@ -35,6 +36,12 @@ impl Stored for Inbox {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Declined(pub BTreeSet<String>);
 
+impl Declined {
+    pub fn has(&self, finding: &Finding) -> bool {
+        finding.ids().any(|id| self.0.contains(id))
+    }
+}
+
 impl Stored for Declined {
     const NAME: &'static str = "declined.json";
 }
@@ -45,6 +52,9 @@ pub struct Item {
     sightings: Vec<Sighting>,
     /// The ids of the lessons saved from it.
     pub saved_as: Vec<String>,
+    /// The file names of the memory notes saved from it.
+    #[serde(default)]
+    notes: Vec<String>,
     /// Something was saved from it, and it has not struck in a new session since.
     is_settled: bool,
     /// Of the evidence as it was first compared.
@@ -76,8 +86,29 @@ fn session_key(session_id: &str) -> String {
 }
 
 impl Item {
+    /// Whether a memory note that was saved from it is still there.
+    pub(crate) fn is_remembered_in(&self, memory: &Path) -> bool {
+        self.notes.iter().any(|note| memory.join(note).exists())
+    }
+
     pub fn sessions(&self) -> usize {
         self.sightings.len()
+    }
+
+    /// The state of the sessions that it was seen in.
+    pub fn session_states(&self, places: &Places) -> Vec<Folder> {
+        let mut folders = places.state().child("sessions").children();
+        folders.retain(|folder| {
+            let name = folder
+                .path()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy();
+            self.sightings
+                .iter()
+                .any(|seen| name.starts_with(&seen.session))
+        });
+        folders
     }
 
     pub fn strikes(&self) -> u32 {
@@ -152,7 +183,7 @@ impl Inbox {
         let by_id = self
             .items
             .iter()
-            .position(|item| item.finding.id == finding.id);
+            .position(|item| finding.ids().any(|id| id == item.finding.id));
         let index = by_id.or_else(|| {
             let terms = (finding.kind == Kind::Correction).then(|| Terms::of(&finding.evidence))?;
             self.items
@@ -173,6 +204,7 @@ impl Inbox {
                     finding: finding.clone(),
                     sightings: vec![sighting],
                     saved_as: Vec::new(),
+                    notes: Vec::new(),
                     is_settled: false,
                     terms: OnceCell::new(),
                 });
@@ -277,16 +309,25 @@ impl Inbox {
             .is_some_and(|item| item.sightings.iter().any(|sighting| sighting.was_asked))
     }
 
-    pub(crate) fn mark_saved(&mut self, id: &str, lesson_id: Option<String>) {
+    pub(crate) fn mark_saved(&mut self, id: &str, lesson_id: String) {
         if let Some(item) = self.get_mut(id) {
             item.is_settled = true;
-            match lesson_id {
-                Some(lesson_id) if !item.saved_as.contains(&lesson_id) => {
-                    item.saved_as.push(lesson_id)
-                }
-                Some(_) => {}
-                None => item.finding.written = Written::Yes,
+            if !item.saved_as.contains(&lesson_id) {
+                item.saved_as.push(lesson_id);
             }
+        }
+    }
+
+    pub(crate) fn mark_remembered(&mut self, id: &str, note: String) {
+        if let Some(item) = self.get_mut(id).filter(|item| !item.notes.contains(&note)) {
+            item.notes.push(note);
+        }
+    }
+
+    /// An instruction file turned out to say it.
+    pub(crate) fn mark_written(&mut self, id: &str) {
+        if let Some(item) = self.get_mut(id) {
+            item.finding.written = Written::Yes;
         }
     }
 
@@ -306,6 +347,7 @@ impl Book {
     }
 
     pub fn update_inbox<R>(&self, change: impl FnOnce(&mut Inbox) -> R) -> Result<R, StoreError> {
+        let declined = self.declined()?;
         self.places.project_state().update(|inbox: &mut Inbox| {
             inbox.project = self
                 .places
@@ -315,6 +357,7 @@ impl Book {
                 .into_owned()
                 .into();
             let result = change(inbox);
+            inbox.items.retain(|item| !declined.has(&item.finding));
             inbox.trim();
             result
         })
@@ -341,8 +384,9 @@ impl Book {
             return Ok(Vec::new());
         }
         let records = self.records()?;
+        let retired = Retired::read(self);
         let is_waiting = |item: &Item| match records.of(&item.finding, inbox) {
-            None => true,
+            None => !retired.cover(item),
             Some(Recorded::Lesson(lesson)) => {
                 !item.is_settled
                     && lesson.entry.occurrences().is_some_and(|seen| {

@@ -51,10 +51,7 @@ impl Book {
         let words = prose::fold(&finding.evidence);
         let mut routes = match finding.kind {
             Kind::Decision => vec![file(LessonKind::Knowledge)],
-            Kind::Mistake
-                if ["wrong-directory", "missing-script", "missing-step"]
-                    .contains(&finding.rule.as_str()) =>
-            {
+            Kind::Mistake if finding.belongs_in_docs() => {
                 vec![file(LessonKind::Gotcha), docs()]
             }
             Kind::Mistake => vec![file(LessonKind::Gotcha)],

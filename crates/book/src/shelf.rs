@@ -1,10 +1,12 @@
 //! The lessons in scope, as they are on disk now.
 
 use crate::error::refused;
-use crate::{Book, BookError, Home, LessonKey};
-use lessonbook_lessons::{Document, Entry, LessonKind, Promotion};
+use crate::{Book, BookError, Home, LessonKey, worktree};
+use chrono::NaiveDate;
+use lessonbook_lessons::archive::{self, Archived};
+use lessonbook_lessons::{Document, Entry, LessonKind, Promotion, Scope, without_comments};
 use lessonbook_store::{Changes, StoreError};
-use lessonbook_text::{Redacted, short_id};
+use lessonbook_text::{clip, printable, short_id};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,9 +34,39 @@ pub struct Shelf {
     pub problems: Vec<(PathBuf, String)>,
 }
 
+impl LessonFile {
+    /// `nth` tells apart the entries that have the same title.
+    fn id_of(&self, title: &str, nth: usize) -> String {
+        let (scope, skill) = match &self.home {
+            Some(home) if home.is_personal() => ("user", home.name()),
+            Some(home) => ("project", home.name()),
+            None => ("", ""),
+        };
+        short_id(
+            &[scope, skill, self.kind.name(), title, &nth.to_string()],
+            8,
+        )
+    }
+
+    /// Whether they are the same file, in whichever checkout.
+    fn is_copy_of(&self, other: &Self) -> bool {
+        self.home == other.home && self.kind == other.kind
+    }
+}
+
 impl Lesson {
-    pub fn title(&self) -> Redacted {
-        Redacted::line(&self.entry.title, 300)
+    pub fn title(&self) -> String {
+        clip(&self.entry.title, 300)
+    }
+
+    /// Its text for Claude, as the user wrote it. A repository may be a stranger's, so what a
+    /// reviewer of its files would not have seen is left out.
+    pub fn text(&self) -> String {
+        if self.key().is_personal {
+            printable(&self.entry.text)
+        } else {
+            printable(&without_comments(&self.entry.text))
+        }
     }
 
     /// Its skill's SKILL.md, if it has a skill of the user's own; otherwise CLAUDE.md.
@@ -69,33 +101,22 @@ impl Shelf {
             );
             self.problems.push((file.path.clone(), problem));
         }
+        if let Some(line) = document.conflict_at {
+            let problem = format!(
+                "{}:{line}: this merge conflict is not resolved, so nothing can be saved in the file; \
+             keep the lessons of both sides, and delete the markers",
+                file.path.display()
+            );
+            self.problems.push((file.path.clone(), problem));
+        }
         let file = Arc::new(file);
-        let (scope, skill) = file.home.as_ref().map_or(("", ""), |home| {
-            (
-                if home.is_personal() {
-                    "user"
-                } else {
-                    "project"
-                },
-                home.name(),
-            )
-        });
         let mut uses: HashMap<String, usize> = HashMap::new();
         for entry in document.entries {
             let nth = uses
                 .entry(entry.title.clone())
                 .and_modify(|count| *count += 1)
                 .or_default();
-            let id = short_id(
-                &[
-                    scope,
-                    skill,
-                    file.kind.name(),
-                    &entry.title,
-                    &nth.to_string(),
-                ],
-                8,
-            );
+            let id = file.id_of(&entry.title, *nth);
             self.lessons.push(Lesson {
                 id,
                 file: Arc::clone(&file),
@@ -121,10 +142,15 @@ impl Shelf {
         }
     }
 
-    pub fn in_file<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Lesson> {
-        self.lessons
+    /// The lessons that count against the limit of `file`. A promoted one is no longer given.
+    pub fn taking_room_in(&self, file: &LessonFile) -> Vec<&Lesson> {
+        let lessons = self
+            .lessons
             .iter()
-            .filter(move |lesson| lesson.file.path == path)
+            .filter(|lesson| lesson.file.is_copy_of(file));
+        lessons
+            .filter(|lesson| !lesson.entry.is_promoted())
+            .collect()
     }
 
     pub fn by_file(&self) -> impl Iterator<Item = &[Lesson]> {
@@ -149,7 +175,7 @@ impl Book {
             .into_iter()
             .filter(|(kind, _)| kinds.contains(kind))
         {
-            files.extend([&project.root, &project.main].map(|top| LessonFile {
+            files.extend(project.tops().into_iter().map(|top| LessonFile {
                 path: top.join(folder).join(kind.file_name()),
                 kind,
                 home: None,
@@ -159,28 +185,14 @@ impl Book {
         files
     }
 
-    /// The lesson files in scope. In a worktree, one that git ignores is read in the main checkout.
+    /// The lesson files in scope. A worktree's own copy of one comes right after the main checkout's.
     pub fn files(&self) -> Vec<LessonFile> {
+        self.files_where(|path| path.symlink_metadata().is_ok())
+    }
+
+    fn files_where(&self, exists: impl Fn(&Path) -> bool) -> Vec<LessonFile> {
         let mut files = self.possible_files(&LessonKind::ALL);
-        files.retain(|file| file.path.symlink_metadata().is_ok());
-        let project = &self.places.project;
-        let in_main = |file: &LessonFile| {
-            let is_elsewhere = self.places.is_in_project(&file.path)
-                && !(file.path.starts_with(&project.root)
-                    && project.root.starts_with(&project.main));
-            file.path
-                .strip_prefix(&project.main)
-                .ok()
-                .filter(|_| is_elsewhere)
-                .map(Path::to_owned)
-        };
-        let ignored = project.ignored(&files.iter().filter_map(in_main).collect::<Vec<_>>());
-        files.retain(|file| match in_main(file) {
-            Some(relative) => ignored.contains(&relative),
-            None => !ignored
-                .iter()
-                .any(|relative| file.path == project.root.join(relative)),
-        });
+        files.retain(|file| exists(&file.path));
         files.sort_by(|a, b| (&a.home, a.kind).cmp(&(&b.home, b.kind)));
         files
     }
@@ -196,11 +208,69 @@ impl Book {
         )
     }
 
-    /// The lessons as they would be after `changes`, with those of `also`, which may not exist yet.
-    pub(crate) fn shelf_after(&self, changes: &Changes, also: Option<LessonFile>) -> Shelf {
+    /// The lessons as they would be after `changes`.
+    pub(crate) fn shelf_after(&self, changes: &Changes) -> Shelf {
         let mut files = self.files();
-        files.extend(also.filter(|also| files.iter().all(|file| file.path != also.path)));
+        for change in changes.planned() {
+            let file = self.lesson_file_at(&change.path);
+            files.extend(file.filter(|file| !files.contains(file)));
+        }
+        files.sort_by_key(|file| {
+            (
+                file.home.clone(),
+                file.kind,
+                !self.is_where_new_ones_go(file),
+            )
+        });
         read_files(files, |path| changes.read(path))
+    }
+
+    pub(crate) fn is_where_new_ones_go(&self, file: &LessonFile) -> bool {
+        let home = file
+            .home
+            .clone()
+            .unwrap_or(Home::default_of(Scope::Project));
+        self.path_for(file.kind, &home)
+            .is_ok_and(|path| path == file.path)
+    }
+
+    /// The lesson file that a new entry at `path` would make.
+    fn lesson_file_at(&self, path: &Path) -> Option<LessonFile> {
+        let kind = LessonKind::ALL
+            .into_iter()
+            .find(|kind| *kind != LessonKind::Memory && path.ends_with(kind.file_name()))?;
+        let scope = if self.places.is_in_project(path) {
+            Scope::Project
+        } else {
+            Scope::User
+        };
+        let home = Home::new(scope, path.parent()?.file_name()?.to_str()?);
+        Some(LessonFile {
+            path: path.to_owned(),
+            kind,
+            home: home.filter(|_| kind.belongs_to_a_skill()),
+        })
+    }
+
+    /// The lessons that have been taken out of the files in scope, each with the date of that.
+    pub(crate) fn retired(&self) -> Vec<(NaiveDate, Lesson)> {
+        let mut retired = Vec::new();
+        for file in self.files_where(|path| archive_of(path).exists()) {
+            let text = self.places.read(&archive_of(&file.path)).ok().flatten();
+            let file = Arc::new(file);
+            for Archived { date, entry } in archive::entries(&text.unwrap_or_default()) {
+                let id = file.id_of(&entry.title, 0);
+                retired.push((
+                    date,
+                    Lesson {
+                        id,
+                        file: Arc::clone(&file),
+                        entry,
+                    },
+                ));
+            }
+        }
+        retired
     }
 
     /// The files that Claude Code gives Claude as standing instructions here.
@@ -247,16 +317,34 @@ impl Book {
     }
 }
 
+pub(crate) fn archive_of(path: &Path) -> PathBuf {
+    path.with_extension("archive.md")
+}
+
 fn read_files(
     files: Vec<LessonFile>,
     read: impl Fn(&Path) -> Result<Option<String>, StoreError>,
 ) -> Shelf {
     let mut shelf = Shelf::default();
-    for file in files {
-        match read(&file.path) {
-            Ok(text) => shelf.add_file(file, &text.unwrap_or_default()),
-            Err(error) => shelf.problems.push((file.path, error.to_string())),
+    for copies in files.chunk_by(LessonFile::is_copy_of) {
+        let mut lessons = Vec::new();
+        for (index, file) in copies.iter().enumerate() {
+            let mut of_file = Shelf::default();
+            match read(&file.path) {
+                Ok(text) => of_file.add_file(file.clone(), &text.unwrap_or_default()),
+                Err(error) => shelf.problems.push((file.path.clone(), error.to_string())),
+            }
+            shelf.problems.extend(of_file.problems);
+            lessons = if index == 0 {
+                of_file.lessons
+            } else {
+                let archive = read(&archive_of(&copies[0].path)).ok().flatten();
+                let retired = archive::entries(&archive.unwrap_or_default());
+                let retired: Vec<Entry> = retired.into_iter().map(|old| old.entry).collect();
+                worktree::merge(lessons, of_file.lessons, &retired)
+            };
         }
+        shelf.lessons.extend(lessons);
     }
     shelf
 }

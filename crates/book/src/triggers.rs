@@ -3,13 +3,16 @@
 use crate::{Book, LessonKey};
 use lessonbook_lessons::{Entry, LessonKind};
 use lessonbook_shell::Trigger;
-use lessonbook_text::{Redacted, one_line, stable_hash};
+use lessonbook_store::Places;
+use lessonbook_text::{one_line, stable_hash};
 use std::cell::LazyCell;
 use std::fmt::Write;
 use std::fs::Metadata;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 const KINDS: [LessonKind; 2] = [LessonKind::Gotcha, LessonKind::Lesson];
+/// Changes whenever the same files would give another index.
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 2");
 /// A file changed this recently could change again without its time changing.
 const SETTLING: Duration = Duration::from_millis(20);
 
@@ -45,8 +48,7 @@ impl Book {
 
     /// Costs one `stat` for each skill, so a hand edit counts at the next call.
     fn index(&self, cache: &str, triggers_of: fn(&Entry) -> Vec<String>) -> Index {
-        let (mut sum, mut newest, mut any) =
-            (stable_hash(env!("CARGO_PKG_VERSION")), UNIX_EPOCH, false);
+        let (mut sum, mut newest, mut any) = (stable_hash(FORMAT), UNIX_EPOCH, false);
         for file in self.possible_files(&KINDS) {
             let Ok(metadata) = file.path.metadata() else {
                 continue;
@@ -83,11 +85,7 @@ impl Book {
     fn trigger_lines(&self, triggers_of: fn(&Entry) -> Vec<String>) -> String {
         let shelf = self.shelf_of(|file| KINDS.contains(&file.kind));
         let mut lines = String::new();
-        for lesson in shelf
-            .lessons
-            .iter()
-            .filter(|lesson| !lesson.entry.is_promoted() || lesson.entry.is_guard())
-        {
+        for lesson in &shelf.lessons {
             let skill = lesson
                 .file
                 .home
@@ -99,7 +97,7 @@ impl Book {
                 writeln!(
                     lines,
                     "{}\t{}\t{guard}\t{skill}",
-                    Redacted::line(&text, 300),
+                    one_line(&text),
                     lesson.id
                 )
                 .ok();
@@ -163,13 +161,15 @@ impl CommandTriggers {
 }
 
 impl ErrorTriggers {
-    pub fn matching(&self, output: &str) -> Vec<LessonKey> {
-        let output = LazyCell::new(|| comparable(output));
-        let mut keys: Vec<LessonKey> = self
-            .0
-            .rows(|text| error_matches(text, &output))
-            .map(|row| row.lesson)
-            .collect();
+    pub fn matching(&self, places: &Places, output: &str) -> Vec<LessonKey> {
+        let as_printed = LazyCell::new(|| comparable(output));
+        // A trigger gives its paths from the project's root or from `~`.
+        let portable = LazyCell::new(|| comparable(&places.portable(output)));
+        let matches = |text: &str| {
+            error_matches(text, &as_printed)
+                || (text.contains(['/', '\\', '.', '~']) && error_matches(text, &portable))
+        };
+        let mut keys: Vec<LessonKey> = self.0.rows(matches).map(|row| row.lesson).collect();
         keys.dedup();
         keys
     }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const WEEKS_KEPT: i32 = 8;
+/// Two working weeks give a trap a fair chance to be met.
+const DAYS_TO_BE_COUNTED: i64 = 14;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LessonKey {
@@ -101,6 +103,23 @@ impl Usage {
             .get(&lesson.id)
             .cloned()
             .unwrap_or_default()
+    }
+
+    /// The lessons that the counts show to be less used than others, the least first. A guard is
+    /// never among them, nor a lesson that is too new to have been counted.
+    pub fn least_used<'a>(&self, lessons: &[&'a Lesson]) -> Vec<&'a Lesson> {
+        let met = |lesson: &Lesson| self.of(lesson).met();
+        let most = lessons.iter().map(|lesson| met(lesson)).max().unwrap_or(0);
+        let is_new = |date: NaiveDate| (today() - date).num_days() < DAYS_TO_BE_COUNTED;
+        let mut lessons = lessons.to_vec();
+        lessons.retain(|lesson| {
+            met(lesson) < most
+                && !lesson.entry.is_guard()
+                && !lesson.entry.date().is_some_and(is_new)
+        });
+        self.most_useful_first(&mut lessons);
+        lessons.reverse();
+        lessons
     }
 
     /// Guards, then the lessons whose trap is met most, then the newest.

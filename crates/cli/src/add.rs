@@ -5,8 +5,8 @@ use crate::life_cycle::{begin, carry_out};
 use crate::output::say;
 use anyhow::{Context, Result, bail};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use lessonbook_book::{Book, Review};
-use lessonbook_lessons::{Draft, LessonKind, Likeness, Proposal};
+use lessonbook_book::{Book, Review, Rival, Save};
+use lessonbook_lessons::{Draft, LessonKind, Proposal, memory};
 use std::io::IsTerminal;
 
 pub struct AddOptions {
@@ -38,7 +38,8 @@ fn help_for(kind: LessonKind, field: &str) -> &'static str {
         "body" => "What to remember",
         "skill" => "The skill that it belongs to",
         "scope" => "project (the default) or user",
-        "replace" => "The id of an entry to retire in its favour",
+        "replace" => "The id of an entry to retire in its favour. Its triggers carry over",
+        "guard" => "deny, to stop its command every time; or none",
         "on-command" => "Leading words of a command to stop, once a session",
         "on-error" => "Error text at which to bring it back",
         _ => "The id of the finding that it settles, which supplies its skill and triggers",
@@ -131,82 +132,80 @@ pub fn run(book: &Book, options: &AddOptions) -> Result<()> {
     };
     let changes = begin(book, options.mode)?;
     let review = book.review(&draft, None, &changes)?;
-    if let (Some(id), None) = (draft.get("finding"), &review.finding) {
+    if let (Some(id), None) = (draft.get("finding"), &review.item) {
         bail!(
             "this project's inbox has no finding {id}; leave it out, and give --skill or --scope"
         );
     }
-    if let Some(rival) = review
-        .rival
-        .as_ref()
-        .filter(|rival| rival.likeness == Likeness::Same && !review.name_is_taken)
-    {
-        if let Some(repeat) = review.as_repeat() {
-            return carry_out(book, &repeat, changes, options.mode);
+    match &review.save {
+        Save::Repeat { count, .. } => return carry_out(book, count, changes, options.mode),
+        Save::Same(same) => {
+            if !options.mode.dry_run {
+                book.count_duplicate(&review, same)?;
+            }
+            say(&format!(
+                "Already recorded at {}, so it was counted, not copied.",
+                same.place
+            ));
+            return Ok(());
         }
-        if !options.mode.dry_run {
-            book.count_duplicate(&review)?;
-        }
-        say(&format!(
-            "Already recorded at {}, so it was counted, not copied.",
-            rival.place
-        ));
-        return Ok(());
-    }
-    if !options.force {
-        refuse_what_needs_a_decision(book, &review)?;
-    }
-    carry_out(
-        book,
-        &review.action(review.replaces.as_ref()),
-        changes,
-        options.mode,
-    )
-}
-
-fn refuse_what_needs_a_decision(book: &Book, review: &Review) -> Result<()> {
-    let (draft, place) = (&review.draft, book.places.show(&review.file.path));
-    if review.name_is_taken {
-        bail!(
+        Save::New | Save::Replacement { .. } => {}
+        _ if options.force => {}
+        Save::Close(rival) => bail!(side_by_side("is close to", &review, rival)),
+        Save::Conflict(rival) => bail!(side_by_side("may conflict with", &review, rival)),
+        Save::NameTaken => bail!(
             "the memory {} exists; give another --name, or --force to overwrite it",
-            lessonbook_lessons::memory::file_name(draft)
-        );
+            memory::file_name(&draft)
+        ),
+        Save::Full { limit, least_used } => {
+            let way = match least_used {
+                Some(old) => format!(
+                    "The least used is \"{}\": `lessonbook retire {}` makes room",
+                    old.title(),
+                    old.id
+                ),
+                None => {
+                    "`lessonbook list` shows them, and `lessonbook retire ID` makes room".to_owned()
+                }
+            };
+            let place = book.places.show(&review.file.path);
+            bail!("{place} is full, at {limit} entries. {way}. Or give --force to keep them all")
+        }
     }
-    if let Some(rival) = review.rival.as_ref().filter(|_| review.replaces.is_none()) {
-        let relation = if rival.likeness == Likeness::Conflict {
-            "may conflict with"
-        } else {
-            "is close to"
-        };
-        let other_way = match rival
-            .lesson
-            .as_ref()
-            .filter(|old| old.file.kind == draft.kind())
-        {
-            Some(old) if draft.kind().belongs_to_a_skill() => {
-                format!("--replace {} to retire the old one, or ", old.id)
-            }
-            Some(_) if review.as_repeat().is_some() => {
-                "the old one's title to count a repeat, or ".to_owned()
-            }
-            _ => String::new(),
-        };
-        bail!(
-            "this {relation} what {} says\n  old: {}\n  new: {}: {}\nGive {other_way}--force to keep both.",
-            rival.place,
-            rival.text,
-            draft.title(),
-            draft.advice()
-        );
-    }
-    if let Some(old) = &review.to_let_go {
-        let limit = book.config().max_entries;
-        bail!(
-            "{place} is full, at {limit} entries. The least used is {} \"{}\"; give --replace {} to retire it, or --force",
-            old.id,
-            old.title(),
-            old.id
-        );
+    carry_out(book, &review.action(), changes, options.mode)?;
+    let masked = draft.masked_fields();
+    if !masked.is_empty() {
+        say(&format!(
+            "What looked like a secret was masked in: {}",
+            masked.join(", ")
+        ));
     }
     Ok(())
+}
+
+fn side_by_side(relation: &str, review: &Review, rival: &Rival) -> String {
+    let draft = &review.draft;
+    let other_way = match rival
+        .lesson
+        .as_ref()
+        .filter(|old| old.file.kind == draft.kind())
+    {
+        Some(_)
+            if matches!(review.save, Save::Close(_)) && review.as_repeat_of(rival).is_some() =>
+        {
+            "the old one's title to count a repeat, or ".to_owned()
+        }
+        Some(old) if draft.kind().optional_fields().contains(&"replace") => {
+            format!("--replace {} to retire the old one, or ", old.id)
+        }
+        _ => String::new(),
+    };
+    format!(
+        "this {relation} what {} says\n  old: {}\n  new: {}: {}\n\
+         Give {other_way}--force to keep both.",
+        rival.place,
+        rival.text,
+        draft.title(),
+        draft.advice()
+    )
 }

@@ -185,8 +185,14 @@ fn check_health(book: &Book, report: &mut Report) {
             report.ok("health", line);
         }
     }
+    let unreadable = book.shelf().problems;
     for advice in health.advice {
-        if !book.config().problems.contains(&advice.text) {
+        if unreadable
+            .iter()
+            .any(|(_, problem)| *problem == advice.text)
+        {
+            report.problem("lessons", advice.text);
+        } else if !book.config().problems.contains(&advice.text) {
             report.note("advice", advice.text);
         }
     }

@@ -105,7 +105,7 @@ pub fn dismiss(book: &Book, id: &str, mode: Mode) -> Result<()> {
             item.finding.summary()
         ));
     } else {
-        book.decline(id)?;
+        lessonbook_hooks::collect::decline(book, id)?;
         say(&format!(
             "Declined {id} for good: {}",
             item.finding.summary()

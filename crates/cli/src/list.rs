@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use lessonbook_book::{Book, Lesson, LessonFile, Shelf};
 use lessonbook_lessons::LessonKind;
 use lessonbook_store::Places;
-use lessonbook_text::Redacted;
+
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -64,7 +64,7 @@ pub fn list(book: &Book, files: &[PathBuf], format: Format) -> Result<()> {
             ));
             lessons
                 .iter()
-                .for_each(|lesson| say(&format!("  {}  {}", lesson.id, lesson.title())));
+                .for_each(|lesson| output::quote(&format!("  {}  {}", lesson.id, lesson.title())));
         }
     }
     ensure!(
@@ -108,10 +108,10 @@ pub fn show(book: &Book, id: &str, format: Format) -> Result<()> {
     let lesson = shelf.find(id)?;
     if format.json {
         let mut object = as_json(lesson);
-        object["text"] = json!(Redacted::new(&lesson.entry.text));
+        object["text"] = json!(lesson.entry.text);
         output::json(&object);
     } else {
-        say(&format!(
+        output::quote(&format!(
             "{}:{}\n{}",
             book.places.show(&lesson.file.path),
             lesson.entry.line,

@@ -2,7 +2,7 @@
 
 use comfy_table::{ContentArrangement, Table, presets};
 use lessonbook_store::{Changes, Places};
-use lessonbook_text::Redacted;
+use lessonbook_text::{printable, without_secrets};
 use std::io::{self, Write};
 
 /// A closed pipe is a quiet success.
@@ -18,19 +18,21 @@ pub fn write(text: &str) {
 }
 
 pub fn say(text: &str) {
-    write(&format!("{}\n", Redacted::new(text)));
+    write(&format!("{}\n", without_secrets(text)));
+}
+
+/// For the user's own lessons, which are shown as they were written.
+pub fn quote(text: &str) {
+    write(&format!("{}\n", printable(text)));
 }
 
 pub fn complain(text: &str) {
-    writeln!(io::stderr(), "lessonbook: {}", Redacted::new(text)).ok();
+    writeln!(io::stderr(), "lessonbook: {}", without_secrets(text)).ok();
 }
 
 /// The caller redacts its strings: masking the line afterwards could break its syntax.
 pub fn json(object: &serde_json::Value) {
-    write(&format!(
-        "{}\n",
-        lessonbook_text::printable(&object.to_string())
-    ));
+    write(&format!("{}\n", printable(&object.to_string())));
 }
 
 pub fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
@@ -39,11 +41,10 @@ pub fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
         .load_style(presets::NOTHING)
         .set_content_arrangement(ContentArrangement::Dynamic)
         .set_header(head);
-    table.add_rows(rows.into_iter().map(|row| {
-        row.iter()
-            .map(|cell| Redacted::new(cell).to_string())
-            .collect::<Vec<_>>()
-    }));
+    table.add_rows(
+        rows.into_iter()
+            .map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
+    );
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }

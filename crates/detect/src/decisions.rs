@@ -86,6 +86,10 @@ pub struct Implementation {
 }
 
 impl Implementation {
+    pub(crate) fn forget(&mut self, id: &str) {
+        self.decisions.retain(|decision| decision.finding.id != id);
+    }
+
     pub(crate) fn observe(&mut self, event: &Event) {
         match &event.what {
             What::Ran(run) if run.outcome == Outcome::Ok => match &run.tool {

@@ -58,6 +58,13 @@ impl Detector {
         findings
     }
 
+    /// Drops all that it holds of a finding, which the user has declined.
+    pub fn forget(&mut self, id: &str) {
+        self.mistakes.forget(id);
+        self.corrections.forget(id);
+        self.implementation.forget(id);
+    }
+
     pub fn implementation(&self) -> &Implementation {
         &self.implementation
     }

@@ -103,7 +103,7 @@ fn dispatch(session: &Session) -> Result<Reply, BookError> {
                 } else {
                     lessonbook_shell::Dialect::Posix
                 };
-                let denial = recall::before_command(session, command, dialect).map(Reply::Deny);
+                let denial = recall::before_command(session, command, dialect);
                 Ok(denial
                     .or_else(|| own_commands::confirmation(command, dialect))
                     .unwrap_or(Reply::Silent))

@@ -2,6 +2,7 @@
 
 mod call;
 mod event;
+pub mod inert;
 mod json;
 pub mod layout;
 mod question;

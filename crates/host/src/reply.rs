@@ -17,7 +17,11 @@ pub enum Reply {
         claude: String,
         user: String,
     },
-    Deny(String),
+    /// Refuses the call. `user` is a line for the user, or empty.
+    Deny {
+        reason: String,
+        user: String,
+    },
     /// Has the user confirm the call.
     Confirm(String),
     Rewrite(Dialog),
@@ -69,7 +73,13 @@ impl Reply {
                     both
                 }
             },
-            Self::Deny(reason) => specific(decision("deny", reason)),
+            Self::Deny { reason, user } => {
+                let mut denial = specific(decision("deny", reason));
+                if !user.is_empty() {
+                    denial["systemMessage"] = user.into();
+                }
+                denial
+            }
             Self::Confirm(reason) => specific(decision("ask", reason)),
             Self::Rewrite(dialog) => specific(json!({"updatedInput": dialog.0})),
         };

@@ -1,10 +1,13 @@
 //! A lesson that has been checked and can be written.
 
-use crate::{LessonKind, gates};
-use lessonbook_text::{Redacted, prose};
+use crate::trigger::values_in;
+use crate::{Guard, LessonKind, TriggerKind, Triggers, gates};
+use lessonbook_text::{MASK, Redacted, prose};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+const NONE: &str = "none";
+pub(crate) const ADDED_AFTER: &str = "added-after";
 const LONGEST_TITLE: usize = 300;
 const LONGEST_FIELD: usize = 2000;
 const LESSON_TYPES: [[&str; 2]; 3] = [
@@ -85,6 +88,12 @@ impl Draft {
             _ if self.get("scope").is_some() && self.scope().is_none() => {
                 "`scope` must be project or user"
             }
+            _ if self
+                .get("guard")
+                .is_some_and(|text| Guard::parse(text).is_none() && text != NONE) =>
+            {
+                "`guard` must be deny or none"
+            }
             LessonKind::Lesson if self.lesson_type().is_none() => {
                 "`type` must be repeated mistake, convention or domain knowledge"
             }
@@ -125,16 +134,47 @@ impl Draft {
         }
     }
 
-    /// `on-command` or `on-error`, without the backticks that people put round it. `none` turns it off.
-    pub fn trigger(&self, field: &str) -> Option<&str> {
-        let text = self
-            .get(field)
-            .filter(|text| !text.eq_ignore_ascii_case("none"))?;
-        let bare = text
-            .strip_prefix('`')
-            .and_then(|rest| rest.strip_suffix('`'))
-            .filter(|inner| !inner.contains('`'));
-        Some(bare.unwrap_or(text).trim()).filter(|text| !text.is_empty())
+    /// Its triggers. What it does not mention it takes from `inherited`, and `none` turns one off.
+    pub fn triggers(&self, inherited: &Triggers) -> Triggers {
+        let mut triggers = inherited.clone();
+        for kind in TriggerKind::ALL {
+            match self.get(kind.field()) {
+                Some(text) if text.eq_ignore_ascii_case(NONE) => triggers.set(kind, Vec::new()),
+                Some(text) => {
+                    let values = values_in(text).into_iter();
+                    triggers.set(
+                        kind,
+                        values.map(|value| without_masks(kind, &value)).collect(),
+                    );
+                }
+                None => {}
+            }
+        }
+        if let Some(text) = self.get("guard") {
+            triggers.guard = Guard::parse(text);
+        }
+        if !triggers.can_stop_a_call() {
+            triggers.guard = None;
+        }
+        triggers
+    }
+
+    /// The names of the fields in which something that looked like a secret was masked.
+    pub fn masked_fields(&self) -> Vec<&str> {
+        let masked = self.fields.iter().filter(|(_, text)| text.contains(MASK));
+        masked.map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// Rewrites the text of every field.
+    pub fn rewrite(&mut self, change: impl Fn(&str) -> String) {
+        for text in self.fields.values_mut() {
+            *text = Redacted::line(&change(text), usize::MAX);
+        }
+    }
+
+    /// Says what led to a sign.
+    pub fn set_added_after(&mut self, text: Redacted) {
+        self.fields.insert(ADDED_AFTER.to_owned(), text);
     }
 
     /// Fills an optional field that the draft leaves open.
@@ -158,5 +198,16 @@ impl Draft {
 
     pub fn is_korean(&self) -> bool {
         prose::is_korean(&format!("{} {}", self.title(), self.advice()))
+    }
+}
+
+/// A trigger is matched against the real command or output, which has no mask in it.
+fn without_masks(kind: TriggerKind, value: &str) -> String {
+    match kind {
+        TriggerKind::OnError => value.trim().replace(MASK, "…"),
+        TriggerKind::OnCommand => {
+            let words = value.split_whitespace().filter(|word| !word.contains(MASK));
+            words.collect::<Vec<_>>().join(" ")
+        }
     }
 }

@@ -1,14 +1,12 @@
 //! Changes to a lesson file's text. Each splices, and leaves every other byte as it was.
 
-use crate::inline::{escape, escape_title, labelled};
+use crate::inline::labelled;
 use crate::reader::blocks::{self, Shape};
 use crate::reader::vocabulary;
-use crate::{Document, Draft, Entry, Form, LessonKind, Occurrences, Style};
+use crate::{Document, Draft, Entry, Form, LessonKind, Occurrences, Style, Triggers};
 use chrono::NaiveDate;
 use lessonbook_text::prose;
 use std::ops::Range;
-
-const RULES_HEADING: &str = "Lessons learned";
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
@@ -65,7 +63,7 @@ pub fn form_for(text: &str, kind: LessonKind, today: NaiveDate) -> Form {
         number: number.and_then(|n| n.checked_add(1)),
         file_is_korean,
         history: None,
-        added_after: None,
+        inherited: Triggers::default(),
     }
 }
 
@@ -276,11 +274,11 @@ pub fn count_repeat(
     let before = entry.occurrences().unwrap_or(Occurrences {
         count: 1,
         first: entry.date().unwrap_or(today),
-        last: today,
+        last: entry.date().unwrap_or(today),
     });
     let seen = Occurrences {
         count: before.count.saturating_add(1),
-        last: today,
+        last: before.last.max(today),
         ..before
     };
     let korean = entry.text.contains("발생:")
@@ -335,83 +333,4 @@ pub fn append(text: &str, block: &str) -> String {
         blocks::parse(text).unclosed.unwrap_or(text.len()),
         block,
     )
-}
-
-/// An entry as an archive keeps it: whole, under the date and the reason.
-pub fn archived(text: &str, entry: &Entry, today: NaiveDate, reason: &str) -> String {
-    let blocks = blocks::parse(text).blocks;
-    let table = blocks
-        .iter()
-        .find(|block| entry.style == Style::Row && block.span.contains(&entry.span.start));
-    let table_head: String = table
-        .iter()
-        .flat_map(|table| text[table.span.clone()].lines().take(2))
-        .map(|line| format!("{line}\n"))
-        .collect();
-    format!(
-        "---\n\n*{today}: {}*\n\n{table_head}{}",
-        escape(reason),
-        entry.text
-    )
-}
-
-/// An entry as one item of a list of rules.
-pub fn as_rule(entry: &Entry) -> String {
-    let title = escape_title(&entry.title);
-    let prevention = entry
-        .text
-        .lines()
-        .filter_map(labelled)
-        .find(|(label, _)| label == "prevention")
-        .map(|(_, value)| value);
-    match (entry.advice(), entry.style) {
-        (Some(advice), _) => {
-            let stop = if prevention.is_none() || advice.ends_with(['.', '。', '!']) {
-                ""
-            } else {
-                "."
-            };
-            format!(
-                "- **{title}**: {}{stop} {}",
-                escape(&advice),
-                prevention.unwrap_or_default()
-            )
-            .trim_end()
-            .to_owned()
-        }
-        (None, Style::Item) => entry.text.clone(),
-        (None, Style::Row) => format!(
-            "- {}",
-            entry.text.trim_matches(['|', ' ']).replace(" | ", ": ")
-        ),
-        (None, Style::Paragraph) => format!(
-            "- {}",
-            entry.text.replace('\n', "\n  ").replace("\n  \n", "\n\n")
-        ),
-        (None, Style::Heading(_)) => {
-            let body = entry
-                .text
-                .split_once('\n')
-                .map_or("", |(_, body)| body.trim_start_matches('\n'));
-            format!(
-                "- **{title}**\n  {}",
-                body.replace('\n', "\n  ").replace("\n  \n", "\n\n")
-            )
-        }
-    }
-}
-
-/// Adds a rule to a CLAUDE.md or SKILL.md, in a section of its own.
-pub fn add_rule(text: &str, rule: &str) -> String {
-    let blocks = blocks::parse(text).blocks;
-    let is_ours = |block: &&blocks::Block| {
-        matches!(block.shape, Shape::Heading(_)) && block.heading_text(text) == RULES_HEADING
-    };
-    let Some(heading) = blocks.iter().position(|block| is_ours(&block)) else {
-        return append(text, &format!("## {RULES_HEADING}\n\n{rule}"));
-    };
-    let list = blocks
-        .get(heading + 1)
-        .filter(|block| matches!(block.shape, Shape::List(_)));
-    splice_block(text, list.unwrap_or(&blocks[heading]).span.end, rule)
 }

@@ -2,7 +2,8 @@
 
 use crate::inline::{code_spans, labelled, plain, without_marker};
 use crate::reader::vocabulary::{date_in, is_field_name};
-use crate::{Gist, LessonKind};
+use crate::trigger::values_in;
+use crate::{Gist, Guard, LessonKind, TriggerKind, Triggers, promotion, without_comments};
 use chrono::NaiveDate;
 use lessonbook_text::{has_any, prose};
 use std::ops::Range;
@@ -59,32 +60,39 @@ impl Entry {
             .map(|(_, value)| value)
     }
 
-    fn triggers(&self, label: &str) -> Vec<String> {
-        let of_value = |value: &str| {
-            if value.starts_with('`') {
-                code_spans(value)
-            } else {
-                vec![value.to_owned()]
+    /// What its trigger lines say. One that is commented out says nothing.
+    pub fn written_triggers(&self) -> Triggers {
+        let text = without_comments(&self.text);
+        let mut triggers = Triggers::default();
+        for (label, value) in prose::unfenced_lines(&text).skip(1).filter_map(labelled) {
+            let field = label.replace(' ', "-");
+            if let Some(kind) = TriggerKind::ALL
+                .into_iter()
+                .find(|kind| kind.field() == field)
+            {
+                triggers.set(kind, [triggers.get(kind), &values_in(value)].concat());
+            } else if label.eq_ignore_ascii_case(Guard::LABEL) {
+                triggers.guard = triggers.guard.or(Guard::parse(value));
             }
-        };
-        self.values(&[label])
-            .flat_map(of_value)
-            .filter(|trigger| !trigger.trim().is_empty())
-            .collect()
+        }
+        triggers
+    }
+
+    /// As `written_triggers`. With no `On error` line, the errors that it quotes stand in for one.
+    pub fn triggers(&self) -> Triggers {
+        let mut triggers = self.written_triggers();
+        if triggers.get(TriggerKind::OnError).is_empty() {
+            triggers.set(TriggerKind::OnError, self.quoted_errors());
+        }
+        triggers
     }
 
     pub fn on_command(&self) -> Vec<String> {
-        self.triggers("on command")
+        self.written_triggers().get(TriggerKind::OnCommand).to_vec()
     }
 
-    /// Its `On error` lines or, if it has none, the error messages that it quotes.
     pub fn on_error(&self) -> Vec<String> {
-        let explicit = self.triggers("on error");
-        if explicit.is_empty() {
-            self.quoted_errors()
-        } else {
-            explicit
-        }
+        self.triggers().get(TriggerKind::OnError).to_vec()
     }
 
     fn quoted_errors(&self) -> Vec<String> {
@@ -134,14 +142,27 @@ impl Entry {
         quoted
     }
 
-    /// Whether its `On command` denies every time.
     pub fn is_guard(&self) -> bool {
-        self.values(&["guard"])
-            .any(|value| value.to_lowercase().starts_with("always"))
+        self.written_triggers().guard.is_some()
     }
 
+    /// Whether its words stand in an instruction file, and it is kept for its triggers or counts.
     pub fn is_promoted(&self) -> bool {
-        self.text.contains("→ promoted to")
+        let mut lines = prose::unfenced_lines(&self.text).skip(1);
+        lines.any(|line| promotion::is_mark(without_marker(line)))
+    }
+
+    /// Its source without the lines that only Lessonbook reads.
+    pub fn teaching(&self) -> String {
+        let mut unfenced = prose::unfenced_lines(&self.text).skip(1).peekable();
+        let mut lines: Vec<&str> = self.text.lines().collect();
+        lines.retain(|line| {
+            let is_unfenced = unfenced
+                .next_if(|next| std::ptr::eq(*next, *line))
+                .is_some();
+            !(is_unfenced && is_only_for_us(line))
+        });
+        lines.join("\n").trim_end().to_owned()
     }
 
     /// When it was recorded.
@@ -206,5 +227,25 @@ impl Entry {
 
     pub fn gist(&self) -> Gist {
         Gist::new(&self.title, &self.advice().unwrap_or_else(|| self.prose()))
+    }
+}
+
+/// People use some of our labels for words of their own, so the value must be ours too.
+fn is_only_for_us(line: &str) -> bool {
+    let Some((label, value)) = labelled(line) else {
+        return promotion::is_mark(without_marker(line));
+    };
+    let field = label.replace(' ', "-");
+    match field.as_str() {
+        "guard" => Guard::parse(value).is_some_and(|guard| guard.wording() == value),
+        "recorded" => value.parse::<NaiveDate>().is_ok(),
+        "occurrences" | "발생" => {
+            value.starts_with(|c: char| c.is_ascii_digit()) && date_in(value).is_some()
+        }
+        _ => {
+            value.starts_with('`')
+                && value.ends_with('`')
+                && TriggerKind::ALL.iter().any(|kind| kind.field() == field)
+        }
     }
 }

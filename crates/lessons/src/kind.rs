@@ -71,10 +71,11 @@ impl LessonKind {
                 "replace",
                 "on-command",
                 "on-error",
+                "guard",
                 "finding",
             ],
             Self::Knowledge => &["skill", "scope", "replace", "finding"],
-            Self::Lesson => &["on-command", "on-error", "finding"],
+            Self::Lesson => &["replace", "on-command", "on-error", "guard", "finding"],
             Self::Sign => &[],
             Self::Memory => &["finding"],
         }

@@ -1,9 +1,10 @@
 //! A draft as the lines of an entry.
 
+use crate::draft::ADDED_AFTER;
 use crate::inline::{escape, escape_title};
-use crate::{Draft, LessonKind, Occurrences, gates};
+use crate::{Draft, LessonKind, Occurrences, TriggerKind, Triggers, gates};
 use chrono::NaiveDate;
-use lessonbook_text::{Redacted, code_span};
+use lessonbook_text::code_span;
 
 /// What an entry takes from its file and its occasion.
 #[derive(Debug, Clone)]
@@ -14,10 +15,10 @@ pub struct Form {
     /// The next number, where the file numbers them.
     pub number: Option<u32>,
     pub file_is_korean: bool,
-    /// For a `lesson`: how often it has happened, and when first.
-    pub history: Option<(u32, NaiveDate)>,
-    /// For a sign: what led to it.
-    pub added_after: Option<Redacted>,
+    /// For a `lesson`: how often it has happened, and when.
+    pub history: Option<Occurrences>,
+    /// The triggers of the entry that it replaces.
+    pub inherited: Triggers,
 }
 
 impl Draft {
@@ -57,30 +58,20 @@ impl Draft {
                 escape(lesson_type.unwrap_or(self.text(field.name))),
             ));
         }
-        for (name, label) in [("on-command", "On command"), ("on-error", "On error")] {
-            fields.extend(
-                self.trigger(name)
-                    .map(|trigger| (label, code_span(trigger))),
-            );
-        }
+        fields.extend(self.triggers(&form.inherited).lines());
         match kind {
             LessonKind::Gotcha => fields.push(("Recorded", today.to_string())),
             LessonKind::Sign => fields.push((
                 "Added after",
-                form.added_after
-                    .as_ref()
-                    .map_or(today.to_string(), |after| escape(after)),
+                self.get(ADDED_AFTER).map_or(today.to_string(), escape),
             )),
             LessonKind::Lesson => {
-                let (count, first) = form.history.unwrap_or((1, today));
-                fields.extend(self.count_fields(
-                    Occurrences {
-                        count,
-                        first,
-                        last: today,
-                    },
-                    korean,
-                ));
+                let once = Occurrences {
+                    count: 1,
+                    first: today,
+                    last: today,
+                };
+                fields.extend(self.count_fields(form.history.unwrap_or(once), korean));
             }
             _ => {}
         }
@@ -141,8 +132,10 @@ impl Draft {
         let names_a_tool = check
             .split(|c: char| !c.is_ascii_alphanumeric())
             .any(|word| TOOLS.contains(&word));
-        self.trigger("on-command")
-            .map(code_span)
+        self.triggers(&Triggers::default())
+            .get(TriggerKind::OnCommand)
+            .first()
+            .map(|command| code_span(command))
             .or_else(|| (names_a_tool || gates::names_something(check)).then(|| escape(check)))
     }
 }

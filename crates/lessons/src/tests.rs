@@ -459,7 +459,7 @@ proptest! {
         for text in [&text, &other] {
             for entry in Document::parse(text).entries {
                 prop_assert!(text.get(entry.span.clone()).is_some());
-                let _ = (entry.on_error(), entry.gist(), entry.occurrences(), edit::remove(text, entry.span.clone()), edit::as_rule(&entry));
+                let _ = (entry.on_error(), entry.gist(), entry.occurrences(), edit::remove(text, entry.span.clone()), crate::promotion::as_rule(&entry));
             }
             let _ = (crate::passages(text), migrate::find(text), Proposal::parse(&format!("[lessonbook gotcha]\ntitle: {text}")));
         }

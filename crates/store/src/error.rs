@@ -30,6 +30,8 @@ pub enum StoreError {
          so it was left alone; make it a real file"
     )]
     Astray(PathBuf),
+    #[error("{0} has a merge conflict at line {1}, so nothing was written; resolve it first")]
+    Conflicted(PathBuf, usize),
     #[error("{0} is read-only, so nothing was changed; make it writable")]
     ReadOnly(PathBuf),
     #[error("{0} was changed by something else meanwhile, so nothing was written; try again")]

@@ -3,6 +3,7 @@
 mod config;
 mod disk;
 mod error;
+mod git;
 pub mod log;
 mod places;
 mod project;

@@ -4,7 +4,7 @@ use crate::error::Doing;
 use crate::{Folder, Project, StoreError, disk};
 use lessonbook_host::layout::project_slug;
 use lessonbook_host::settings::Settings;
-use lessonbook_text::{one_line, short_id};
+use lessonbook_text::{one_line, replace_folder, short_id};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone)]
@@ -142,6 +142,29 @@ impl Places {
         )
     }
 
+    /// `text` with its paths given from the project's root, or else from `~`. They then hold in every
+    /// checkout, and name no user.
+    pub fn portable(&self, text: &str) -> String {
+        let mut text = self.with_tilde(text);
+        let mut tops = self.project.tops();
+        // A worktree can lie inside the main checkout.
+        tops.reverse();
+        for top in tops {
+            let top = self.with_tilde(&top.to_string_lossy());
+            if top != "~" {
+                text = replace_folder(&text, &top, "");
+            }
+        }
+        text
+    }
+
+    fn with_tilde(&self, text: &str) -> String {
+        match &self.home {
+            Some(home) => replace_folder(text, &home.to_string_lossy(), "~"),
+            None => text.to_owned(),
+        }
+    }
+
     /// The settings files that Claude Code reads here, the one that wins first.
     pub fn settings_files(&self) -> Vec<PathBuf> {
         let project = self.project.root.join(".claude");
@@ -169,10 +192,8 @@ impl Places {
             .strip_prefix(&self.project.root)
             .ok()
             .filter(|_| self.is_in_project(&file));
-        let is_private = |file: &Path| {
-            file.ends_with("settings.local.json")
-                && !self.project.ignored(&[file.to_owned()]).is_empty()
-        };
+        let is_private =
+            |file: &Path| file.ends_with("settings.local.json") && self.project.ignores(file);
         if relative.is_none_or(is_private) {
             Ok(folder)
         } else {
@@ -198,7 +219,7 @@ impl Places {
         let name = named.and_then(|name| name.file_name().map(PathBuf::from));
         self.config
             .join("projects")
-            .join(name.unwrap_or_else(|| project_slug(&self.project.main).into()))
+            .join(name.unwrap_or_else(|| project_slug(&self.project.identity).into()))
             .join("memory")
     }
 }

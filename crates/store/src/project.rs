@@ -1,19 +1,20 @@
 //! The project around a directory.
 
 use crate::disk;
+use crate::git::{self, Checkout};
 use lessonbook_text::short_id;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Project {
     /// This checkout.
     pub root: PathBuf,
-    /// The main checkout. It differs from `root` in a worktree.
+    /// Where new lessons are written, so that every checkout has them and they outlive a worktree:
+    /// the main checkout, or a folder of ours in a repository that has none.
     pub main: PathBuf,
     /// What all worktrees of the repository have in common.
-    identity: PathBuf,
+    pub identity: PathBuf,
+    git_folder: Option<PathBuf>,
 }
 
 impl Project {
@@ -21,27 +22,34 @@ impl Project {
     pub fn around(cwd: &Path, fallback: Option<&Path>) -> Self {
         let real = |path: &Path| disk::resolve(path).unwrap_or_else(|_| path.to_owned());
         let cwd = real(cwd);
-        let checkout = cwd
-            .ancestors()
-            .find_map(|folder| Some((folder, folder.join(".git").metadata().ok()?)));
-        let root = checkout.as_ref().map_or_else(
-            || fallback.map_or(cwd.clone(), real),
-            |(folder, _)| folder.to_path_buf(),
-        );
-        let common = checkout
-            .filter(|(_, git)| git.is_file())
-            .and_then(|_| common_git_folder(&root));
-        // A bare repository has no main checkout.
-        let main = common
-            .as_deref()
-            .filter(|git| git.ends_with(".git"))
-            .and_then(Path::parent)
-            .map(Path::to_owned);
-        Self {
-            identity: main.clone().or(common).unwrap_or(root.clone()),
-            main: main.unwrap_or(root.clone()),
-            root,
+        match cwd.ancestors().find_map(Checkout::at) {
+            Some(checkout) => Self::of_checkout(checkout),
+            None => Self::of_folder(fallback.map_or(cwd, real)),
         }
+    }
+
+    fn of_folder(root: PathBuf) -> Self {
+        Self {
+            main: root.clone(),
+            identity: root.clone(),
+            root,
+            git_folder: None,
+        }
+    }
+
+    fn of_checkout(checkout: Checkout) -> Self {
+        let mut project = Self::of_folder(checkout.root);
+        let git_folder = checkout.git_folder;
+        if checkout.is_worktree {
+            let around = git_folder.parent().filter(|_| git_folder.ends_with(".git"));
+            project.identity = around.unwrap_or(&git_folder).to_owned();
+            project.main = around
+                .map(Path::to_owned)
+                .or_else(|| git::configured_checkout(&git_folder))
+                .unwrap_or_else(|| git_folder.join("lessonbook"));
+        }
+        project.git_folder = Some(git_folder);
+        project
     }
 
     /// As `around`, for a directory named in an old transcript: a worktree there may be long gone.
@@ -61,11 +69,7 @@ impl Project {
             return Self::around(cwd, None);
         }
         // A path of another OS.
-        Self {
-            root: cwd.to_owned(),
-            main: cwd.to_owned(),
-            identity: cwd.to_owned(),
-        }
+        Self::of_folder(cwd.to_owned())
     }
 
     pub fn key(&self) -> String {
@@ -74,64 +78,18 @@ impl Project {
 
     /// The folder that all worktrees share, usually the main checkout's `.git`.
     pub fn git_folder(&self) -> Option<PathBuf> {
-        common_git_folder(&self.root)
-            .or_else(|| Some(self.root.join(".git")).filter(|git| git.is_dir()))
+        self.git_folder.clone()
     }
 
-    /// Which of these paths, given from the root, git ignores and does not track.
-    pub fn ignored(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
-        let ask_git = || {
-            let mut git = Command::new("git");
-            // A repository's configuration must not get to run its file-system monitor through us.
-            git.args([
-                "-c",
-                "core.fsmonitor=false",
-                "check-ignore",
-                "-z",
-                "--stdin",
-            ])
-            .current_dir(&self.root);
-            let mut child = git
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .ok()?;
-            let mut stdin = child.stdin.take()?;
-            let names: String = paths
-                .iter()
-                .map(|path| format!("{}\0", path.display()).replace('\\', "/"))
-                .collect();
-            std::thread::spawn(move || stdin.write_all(names.as_bytes()));
-            let output = child.wait_with_output().ok()?.stdout;
-            Some(
-                String::from_utf8_lossy(&output)
-                    .split_terminator('\0')
-                    .map(PathBuf::from)
-                    .collect(),
-            )
-        };
-        if paths.is_empty() {
-            Vec::new()
-        } else {
-            ask_git().unwrap_or_default()
-        }
+    /// The folders that hold the project's lessons: `main`, and then this worktree.
+    pub fn tops(&self) -> Vec<&Path> {
+        let mut tops = vec![self.main.as_path(), &self.root];
+        tops.dedup();
+        tops
     }
 
-    /// Where a lesson file of the project belongs. What git ignores goes to the main checkout, to outlive a worktree.
-    pub fn place(&self, relative: &Path) -> PathBuf {
-        let outlives = self.main != self.root && !self.ignored(&[relative.to_owned()]).is_empty();
-        if outlives { &self.main } else { &self.root }.join(relative)
+    /// Whether git ignores this path, given from the root, and does not track it.
+    pub fn ignores(&self, path: &Path) -> bool {
+        git::ignores(&self.root, path)
     }
-}
-
-/// Follows a worktree's `.git` file. The repository must point back, or any folder could claim to be part of it.
-fn common_git_folder(root: &Path) -> Option<PathBuf> {
-    let follow = |folder: &Path, name: &str| {
-        let text = disk::read_text(&folder.join(name)).ok()??;
-        dunce::canonicalize(folder.join(text.trim_start_matches("gitdir:").trim())).ok()
-    };
-    let own = follow(root, ".git")?;
-    let common = follow(&own, "commondir")?;
-    (follow(&own, "gitdir")? == root.join(".git") && own.starts_with(&common)).then_some(common)
 }

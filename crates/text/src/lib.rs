@@ -1,15 +1,17 @@
 //! Text that is safe to keep and show, and ways to match and compare it. No I/O.
 
 pub mod conflict;
+mod paths;
 mod phrases;
 mod plain;
 pub mod prose;
 mod redact;
 mod terms;
 
+pub use paths::replace_folder;
 pub use phrases::{Hit, PhraseTable, has_any, has_phrase};
 pub use plain::{clip, code_span, ends, one_line, printable, shell_word};
-pub use redact::Redacted;
+pub use redact::{MASK, Redacted, without_secrets};
 pub use terms::Terms;
 
 /// A hash that is the same in every release and on every platform: stored ids are made from it.

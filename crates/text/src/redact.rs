@@ -17,11 +17,12 @@ mod sentences;
 mod settings;
 mod vendors;
 
-use crate::{clip, one_line, printable};
+use crate::{clip, one_line, printable, replace_folder};
 use scan::Span;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
-const MASK: &str = "[REDACTED]";
+pub const MASK: &str = "[REDACTED]";
 /// The second pass nearly always finds nothing. The limit keeps odd text from stalling a hook.
 const MOST_PASSES: usize = 16;
 
@@ -38,24 +39,22 @@ const RULES: [Rule; 7] = [
     sentences::find,
 ];
 
-/// Printable text with no secret that a rule knows.
+/// Printable text with no secret that a rule knows, and with `~` for the home folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Redacted(String);
 
 impl Redacted {
     pub fn new(text: &str) -> Self {
-        let mut text = printable(text);
-        // A mask changes how its neighbours read. Going on until nothing is found makes sure that
-        // redacting twice is the same as redacting once.
-        for _ in 0..MOST_PASSES {
-            let secrets = find_secrets(&text);
-            if secrets.is_empty() {
-                break;
-            }
-            text = mask(&text, secrets);
-        }
-        Self(text)
+        static HOME: LazyLock<String> = LazyLock::new(|| {
+            let home = std::env::home_dir().unwrap_or_default();
+            home.to_string_lossy().into_owned()
+        });
+        Self(without_secrets(&replace_folder(
+            &printable(text),
+            &HOME,
+            "~",
+        )))
     }
 
     /// One line of at most `max` characters. It is cut after redaction, so no part of a secret
@@ -67,6 +66,21 @@ impl Redacted {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// For the user's own terminal, where a path should be shown as it is.
+pub fn without_secrets(text: &str) -> String {
+    let mut text = printable(text);
+    // A mask changes how its neighbours read. Going on until nothing is found makes sure that
+    // redacting twice is the same as redacting once.
+    for _ in 0..MOST_PASSES {
+        let secrets = find_secrets(&text);
+        if secrets.is_empty() {
+            break;
+        }
+        text = mask(&text, secrets);
+    }
+    text
 }
 
 fn find_secrets(text: &str) -> Vec<Span> {

@@ -110,7 +110,7 @@ fn beside_what_is_recorded() {
     ask(&mut page, &session, &draft, &["Save"]);
 
     let session = page.case("A full file");
-    session.world.write(PROJECT_GOTCHAS, bullets(10));
+    session.world.write(PROJECT_GOTCHAS, bullets(50));
     ask(&mut page, &session, GOTCHA, &["Save"]);
     page.check("dialog_rivals");
 }

@@ -27,7 +27,7 @@ fn lines_and_advice() {
     world.write(&old_note, "");
     filetime::set_file_mtime(world.path(&old_note), FileTime::zero()).unwrap();
     world.write("CLAUDE.md", bullets(191));
-    world.write(PROJECT_GOTCHAS, bullets(17));
+    world.write(PROJECT_GOTCHAS, bullets(57));
     world.write("~/skills/ship/knowledge.md", bullets(11));
     page.hook("The first prompt", session.health());
     page.hook("The next session", world.session("next").health());

@@ -104,7 +104,7 @@ fn add_beside_what_is_recorded() {
     page.add(&[], OPPOSITE_GOTCHA);
 
     let world = page.case("A full file").world;
-    let id = world.write(PROJECT_GOTCHAS, bullets(10)).id_of("Entry 3");
+    let id = world.write(PROJECT_GOTCHAS, bullets(50)).id_of("Entry 3");
     page.add(&[], GOTCHA);
     page.add(&[], &format!("{GOTCHA}\nreplace: {id}"));
     page.add(&["--force"], KOREAN_GOTCHA);

@@ -81,7 +81,7 @@ fn doctor() {
     let config = "max_entries = 'many'\nrecall_budget = 1\ntrap_patterns = ['(']";
     world.write("~/lessonbook/config.toml", config);
     world.write(".claude/lessonbook.toml", "not toml");
-    world.write(PROJECT_GOTCHAS, bullets(11));
+    world.write(PROJECT_GOTCHAS, bullets(51));
     world.run(GOTCHAS, &[], "not json").silent();
     session.stop_with(json!({"transcript_path": "/gone/x.jsonl"}));
     session.stop_with(json!({"session_id": null}));

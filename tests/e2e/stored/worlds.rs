@@ -263,5 +263,9 @@ fn a_declined_finding_of_each_rule_stays_declined() {
     assert_no_fault(&world);
 
     std::fs::remove_file(world.state_file("declined.json")).unwrap();
+    std::fs::remove_dir_all(world.path("~/lessonbook/sessions")).unwrap();
+    for session in unscanned_sessions(&world) {
+        session.stop();
+    }
     assert!(!world.inbox().is_empty(), "only the refusals hid them");
 }

@@ -36,9 +36,15 @@ impl World {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap();
-        for made in ["home", "config", "project/.git"] {
+        for made in [
+            "home",
+            "config",
+            "project/.git/objects",
+            "project/.git/refs",
+        ] {
             fs::create_dir_all(root.join(made)).unwrap();
         }
+        fs::write(root.join("project/.git/HEAD"), "ref: refs/heads/main\n").unwrap();
         Self {
             _folder: folder.into(),
             project: root.join("project"),
@@ -116,6 +122,7 @@ impl World {
         let mut files = self.files_under(&self.root);
         files.retain(|path, _| {
             !path.starts_with(self.path("~/lessonbook"))
+                && !path.ends_with(".git/HEAD")
                 && path.extension().is_none_or(|kind| kind != "jsonl")
         });
         files

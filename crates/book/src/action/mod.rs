@@ -3,9 +3,10 @@
 mod promote;
 
 use crate::error::refused;
+use crate::shelf::archive_of;
 use crate::{Book, BookError, Home, Lesson, LessonFile, Shelf, today};
 use chrono::NaiveDate;
-use lessonbook_lessons::{Draft, LessonKind, Promotion, edit, memory};
+use lessonbook_lessons::{Draft, LessonKind, Promotion, archive, edit, memory};
 use lessonbook_store::Changes;
 use lessonbook_text::stable_hash;
 use serde::{Deserialize, Serialize};
@@ -77,19 +78,37 @@ impl Book {
     pub fn perform(&self, action: &Action, mut changes: Changes) -> Result<String, BookError> {
         let done = self.plan(action, &mut changes)?;
         changes.commit(&done.summary)?;
-        if let Action::Add {
-            finding: Some(id), ..
-        }
-        | Action::Repeat {
-            finding: Some(id), ..
-        }
-        | Action::Remember {
-            finding: Some(id), ..
-        } = action
-        {
-            // The lesson is on disk, which is what must be reported.
-            self.update_inbox(|inbox| inbox.mark_saved(id, done.lesson_id))
-                .ok();
+        // The lesson is on disk, which is what must be reported, whatever becomes of the inbox.
+        match (action, done.lesson_id) {
+            (
+                Action::Add {
+                    finding: Some(id), ..
+                }
+                | Action::Repeat {
+                    finding: Some(id), ..
+                },
+                Some(lesson_id),
+            ) => {
+                self.update_inbox(|inbox| inbox.mark_saved(id, lesson_id))
+                    .ok();
+            }
+            (
+                Action::Remember {
+                    finding: Some(id),
+                    note,
+                    ..
+                },
+                _,
+            ) => {
+                let note = note
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
+                self.update_inbox(|inbox| inbox.mark_remembered(id, note))
+                    .ok();
+            }
+            _ => {}
         }
         Ok(done.summary)
     }
@@ -108,10 +127,10 @@ impl Book {
                 replaces,
                 ..
             } => {
-                let old = replaces
-                    .as_ref()
-                    .map(|old| self.look_up(old, changes))
-                    .transpose()?;
+                // Another answer of the same dialog may have retired it already.
+                let shelf = self.shelf_after(changes);
+                let old = replaces.as_ref().filter(|old| shelf.find(&old.id).is_ok());
+                let old = old.map(|old| self.look_up(old, changes)).transpose()?;
                 self.add(
                     LessonFile {
                         path: path.clone(),
@@ -129,7 +148,8 @@ impl Book {
                 date,
                 ..
             } => {
-                let lesson = self.look_up(lesson, changes)?;
+                // A count holds whatever else has changed in the entry, such as an earlier count.
+                let lesson = self.shelf_after(changes).find(&lesson.id)?.clone();
                 let path = &lesson.file.path;
                 let text =
                     edit::count_repeat(&text_of(path, changes)?, &lesson.entry, draft, *date)
@@ -152,6 +172,12 @@ impl Book {
             Action::Retire { lesson } => {
                 let lesson = self.look_up(lesson, changes)?;
                 let archive = self.retire(&lesson, "retired", changes)?;
+                // A worktree's edited copy hid the main checkout's, which must not take its place.
+                if let Ok(twin) = self.shelf_after(changes).find(&lesson.id).cloned()
+                    && twin.file.path != lesson.file.path
+                {
+                    self.retire(&twin, "retired", changes)?;
+                }
                 Ok(summary(format!(
                     "Retired {} to {}",
                     self.describe(&lesson),
@@ -165,7 +191,7 @@ impl Book {
     }
 
     fn look_up(&self, wanted: &LessonRef, changes: &Changes) -> Result<Lesson, BookError> {
-        let lesson = self.shelf_after(changes, None).find(&wanted.id)?.clone();
+        let lesson = self.shelf_after(changes).find(&wanted.id)?.clone();
         if stable_hash(&lesson.entry.text) != wanted.text_hash {
             return refused(format!(
                 "lesson {} has been edited since it was shown; propose the change again",
@@ -270,20 +296,16 @@ impl Book {
         reason: &str,
         changes: &mut Changes,
     ) -> Result<PathBuf, BookError> {
-        let (source, path) = (
-            text_of(&lesson.file.path, changes)?,
-            lesson.file.path.with_extension("archive.md"),
+        let source = text_of(&lesson.file.path, changes)?;
+        let path = archive_of(&lesson.file.path);
+        let text = archive::with_entry(
+            changes.read(&path)?,
+            lesson.file.kind,
+            &source,
+            &lesson.entry,
+            (today(), reason),
         );
-        let header = format!("# Retired from {}\n", lesson.file.kind.file_name())
-            .replace('\n', edit::newline_of(&source));
-        let archive = changes.read(&path)?.unwrap_or(header);
-        changes.write(
-            &path,
-            edit::append(
-                &archive,
-                &edit::archived(&source, &lesson.entry, today(), reason),
-            ),
-        )?;
+        changes.write(&path, text)?;
         Ok(path)
     }
 

@@ -3,12 +3,10 @@
 use super::{no_place, text_of};
 use crate::error::refused;
 use crate::{Book, BookError, Home, Lesson, today};
-use lessonbook_lessons::{LessonKind, Promotion, edit, migrate};
+use lessonbook_host::inert;
+use lessonbook_lessons::{Entry, Guard, LessonKind, Promotion, Style, edit, migrate, promotion};
 use lessonbook_store::Changes;
-use lessonbook_text::Redacted;
-use std::path::PathBuf;
-
-const GUARD_LINE: &str = "Guard: always deny this command";
+use std::path::{Path, PathBuf};
 
 impl Book {
     pub(super) fn promote(
@@ -17,51 +15,79 @@ impl Book {
         to: Promotion,
         changes: &mut Changes,
     ) -> Result<String, BookError> {
-        let (path, entry) = (&lesson.file.path, &lesson.entry);
         let target = match to {
             Promotion::Guard => return self.guard(lesson, changes),
-            _ if entry.is_promoted() => {
+            _ if lesson.entry.is_promoted() => {
                 return refused(format!("{} has been promoted already", lesson.id));
-            }
-            _ if entry.is_guard() => {
-                return refused(format!(
-                    "{} is a guard, and moving it would end the denial; delete its Guard line first",
-                    lesson.id
-                ));
             }
             Promotion::Skill => self.skill_to_promote_into(lesson)?,
             Promotion::ClaudeMd => self.claude_md_for(lesson),
         };
-        let start = if self.places.is_in_project(&target) {
-            self.new_claude_md()
-        } else {
-            ""
-        };
-        let rules = changes.read(&target)?.unwrap_or_else(|| start.to_owned());
-        changes.write(
-            &target,
-            edit::add_rule(&rules, &Redacted::new(&edit::as_rule(entry))),
-        )?;
-        let promoted = format!("promoted to {}", self.places.show(&target));
-        if lesson.file.kind == LessonKind::Lesson {
-            let line = format!("→ {promoted} ({})", today());
-            changes.write(
-                path,
-                edit::append_line(&text_of(path, changes)?, entry, &line)
-                    .map_err(no_place(path))?,
-            )?;
-        } else {
-            self.retire(lesson, &promoted, changes)?;
+        let rule = promotion::as_rule(&Entry {
+            text: lesson.text(),
+            ..lesson.entry.clone()
+        });
+        for path in self.in_both_checkouts(&target, lesson) {
+            let start = if self.places.is_in_project(&path) {
+                self.new_claude_md()
+            } else {
+                ""
+            };
+            let text = changes.read(&path)?.unwrap_or_else(|| start.to_owned());
+            let rule = match to {
+                Promotion::Skill => inert::in_skill(&rule, &text),
+                _ => inert::in_claude_md(&rule),
+            };
+            changes.write(&path, promotion::add_rule(&text, &rule))?;
         }
-        Ok(format!(
-            "Promoted {} to {}",
-            self.describe(lesson),
-            self.places.show(&target)
-        ))
+
+        let target = self.places.show(&target);
+        let mut summary = format!("Promoted {} to {target}", self.describe(lesson));
+        if !lesson.entry.triggers().is_empty() {
+            summary += ". Its entry stays, marked, so that its triggers keep working";
+        } else if lesson.file.kind != LessonKind::Lesson {
+            self.retire(lesson, &format!("promoted to {target}"), changes)?;
+            return Ok(summary);
+        }
+        self.add_line(lesson, &promotion::mark(&target, today()), changes)?;
+        Ok(summary)
+    }
+
+    /// A worktree loads its own copy of `target`, but the main checkout's lesson is marked for all
+    /// checkouts, and so its words must outlive the worktree.
+    fn in_both_checkouts(&self, target: &Path, lesson: &Lesson) -> Vec<PathBuf> {
+        let project = &self.places.project;
+        let mut paths = vec![target.to_owned()];
+        let is_shared = !lesson.key().is_personal && self.is_where_new_ones_go(&lesson.file);
+        if let (true, Ok(relative)) = (is_shared, target.strip_prefix(&project.root)) {
+            paths.push(project.main.join(relative));
+        }
+        paths.dedup();
+        paths.retain(|path| path == target || path.exists() || path.ends_with("CLAUDE.md"));
+        paths
+    }
+
+    /// A row of a table cannot take a line, so it becomes an item first.
+    fn add_line(
+        &self,
+        lesson: &Lesson,
+        line: &str,
+        changes: &mut Changes,
+    ) -> Result<(), BookError> {
+        let (path, entry) = (&lesson.file.path, &lesson.entry);
+        let text = text_of(path, changes)?;
+        let changed = match entry.style {
+            Style::Row => {
+                let item = format!("{}\n  - {line}", promotion::as_rule(entry));
+                edit::replace(&text, entry, &item, lesson.file.kind)
+            }
+            _ => edit::append_line(&text, entry, line),
+        };
+        Ok(changes.write(path, changed.map_err(no_place(path))?)?)
     }
 
     fn guard(&self, lesson: &Lesson, changes: &mut Changes) -> Result<String, BookError> {
-        let (path, entry) = (&lesson.file.path, &lesson.entry);
+        let entry = &lesson.entry;
         if entry.is_guard() {
             return refused(format!("{} is a guard already", lesson.id));
         }
@@ -73,10 +99,10 @@ impl Book {
                 lesson.id
             ));
         }
-        changes.write(
-            path,
-            edit::append_line(&text_of(path, changes)?, entry, GUARD_LINE)
-                .map_err(no_place(path))?,
+        self.add_line(
+            lesson,
+            &format!("{}: {}", Guard::LABEL, Guard::Deny.wording()),
+            changes,
         )?;
         Ok(format!("Made a guard of {}", self.describe(lesson)))
     }
@@ -136,7 +162,8 @@ impl Book {
         let mut moved = None;
         let mut skill = text_of(&skill_path, changes)?;
         while let Some(section) = migrate::find(&skill) {
-            let path = self.path_in(home, LessonKind::Gotcha.file_name());
+            // In the same checkout, so that one commit holds both halves of the move.
+            let path = skill_path.with_file_name(LessonKind::Gotcha.file_name());
             let header = edit::header(LessonKind::Gotcha).replace('\n', edit::newline_of(&skill));
             let (rest, gotchas) = section
                 .move_into(&skill, &changes.read(&path)?.unwrap_or(header))

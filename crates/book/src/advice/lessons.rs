@@ -12,11 +12,10 @@ pub fn check(book: &Book, shelf: &Shelf) -> Vec<Advice> {
     let usage = book.usage();
     let mut advice = Vec::new();
     for lessons in shelf.by_file() {
-        let (file, count) = (&lessons[0].file, lessons.len());
+        let file = &lessons[0].file;
+        let (count, excess) = (lessons.len(), excess_in(book, lessons));
         let steps = match file.kind {
-            LessonKind::Gotcha | LessonKind::Knowledge if count > book.config().max_entries => {
-                make_room(lessons, count - book.config().max_entries, &usage)
-            }
+            _ if excess > 0 => make_room(lessons, excess, &usage),
             LessonKind::Lesson if count > MOST_REPEATED_MISTAKES => prune(lessons, &usage),
             _ => {
                 let own = lessons.iter().filter_map(|lesson| {
@@ -106,21 +105,27 @@ fn suggestions(lessons: &[Lesson], usage: &Usage) -> Vec<String> {
         .collect()
 }
 
+/// How far the lessons of one file are over its limit.
+pub fn excess_in(book: &Book, lessons: &[Lesson]) -> usize {
+    let taking_room = lessons.iter().filter(|lesson| !lesson.entry.is_promoted());
+    let limit = book.limit_of(&lessons[0].file).unwrap_or(usize::MAX);
+    taking_room.count().saturating_sub(limit)
+}
+
 fn make_room(lessons: &[Lesson], excess: usize, usage: &Usage) -> String {
-    let mut ranked: Vec<&Lesson> = lessons.iter().collect();
-    usage.most_useful_first(&mut ranked);
-    let least_used: Vec<String> = ranked
+    let taking_room: Vec<&Lesson> = lessons
         .iter()
-        .rev()
-        .take(excess)
-        .map(|lesson| retire(lesson))
+        .filter(|lesson| !lesson.entry.is_promoted())
         .collect();
-    [
-        vec![format!("retire the least used, {}", listed(&least_used))],
-        suggestions(lessons, usage),
-    ]
-    .concat()
-    .join("; ")
+    let least_used = usage.least_used(&taking_room).into_iter().take(excess);
+    let least_used: Vec<String> = least_used.map(retire).collect();
+    let mut steps = suggestions(lessons, usage);
+    if least_used.is_empty() {
+        steps.push("look through `lessonbook list` for some to promote or retire".to_owned());
+    } else {
+        steps.insert(0, format!("retire the least used, {}", listed(&least_used)));
+    }
+    steps.join("; ")
 }
 
 fn prune(lessons: &[Lesson], usage: &Usage) -> String {

@@ -118,9 +118,9 @@ impl Book {
             .any(|(path, _)| path.ends_with(kind.file_name()));
         let warning = mark(
             has_problem
-                || counts
-                    .iter()
-                    .any(|(_, count)| *count > self.config().max_entries),
+                || shelf.by_file().any(|lessons| {
+                    lessons[0].file.kind == kind && lessons::excess_in(self, lessons) > 0
+                }),
         );
         if counts.is_empty() {
             return format!("none{warning}");

@@ -115,6 +115,10 @@ impl Corrections {
         }
     }
 
+    pub fn forget(&mut self, id: &str) {
+        self.candidates.retain(|candidate| candidate.seen.id != id);
+    }
+
     fn acted(&mut self, event: &Event) {
         self.agent_has_acted = true;
         self.stopped_agent = false;

@@ -87,6 +87,11 @@ impl Mistakes {
         }
     }
 
+    pub fn forget(&mut self, id: &str) {
+        self.open.retain(|episode| episode.seen.id != id);
+        self.closed.retain(|finding| finding.id != id);
+    }
+
     pub fn has_open_episodes(&self) -> bool {
         !self.open.is_empty()
     }

@@ -93,7 +93,10 @@ pub fn before(session: &Session, call_id: &str, dialog: &Dialog) -> Result<Reply
             "[lessonbook] Nothing was shown or saved. {} Mend or drop that, and ask again if anything is left.",
             problems.join(" ")
         );
-        return Ok(Reply::Deny(Redacted::line(&reason, 1500).to_string()));
+        return Ok(Reply::Deny {
+            reason: Redacted::line(&reason, 1500).to_string(),
+            user: String::new(),
+        });
     }
     session.state()?.update(|kept: &mut Kept| {
         kept.0.retain(|(id, _)| id != call_id);
@@ -169,10 +172,9 @@ fn settle(book: &Book, question: &Question, answer: &str) -> (String, Option<Str
             ),
             Err(error) => failed(error),
         },
-        Some(Effect::Never(id)) => book.decline(id).map_or_else(
-            |error| failed(error.into()),
-            |()| said("Declined for good. Nothing was written; do not propose it again."),
-        ),
+        Some(Effect::Never(id)) => crate::collect::decline(book, id).map_or_else(failed, |()| {
+            said("Declined for good. Nothing was written; do not propose it again.")
+        }),
         Some(Effect::Skip) => {
             said("Skipped. Nothing was written; do not propose it again in this session.")
         }

@@ -2,10 +2,10 @@
 
 use super::{Effect, Offer, Question};
 use crate::run::{Session, or_logged};
-use lessonbook_book::{Action, Book, BookError, Lesson, LessonRef, Review, Rival, refused};
-use lessonbook_lessons::{Draft, Likeness, Proposal};
+use lessonbook_book::{Action, Book, BookError, Lesson, LessonRef, Review, Rival, Save, refused};
+use lessonbook_lessons::{Draft, Proposal};
 use lessonbook_store::Changes;
-use lessonbook_text::{Redacted, clip, short_id};
+use lessonbook_text::{Redacted, clip, printable, short_id};
 
 /// What an 80×24 screen has left for a question and its options, inside the dialog's frame.
 const COLUMNS: usize = 75;
@@ -55,22 +55,6 @@ impl<'a> Composer<'a> {
                 })
             }
         }?;
-        let rows: usize = question
-            .text
-            .lines()
-            .map(|line| textwrap::wrap(line, COLUMNS).len())
-            .sum();
-        let room = ROWS
-            - question
-                .offers
-                .iter()
-                .map(|offer| 1 + usize::from(!offer.description.is_empty()))
-                .sum::<usize>();
-        if rows > room {
-            return refused(format!(
-                "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {room}. Shorten each field to about 55 characters (27 in CJK)"
-            ));
-        }
         if let Effect::Perform(action) = &question.offers[0].effect {
             self.book.plan(action, &mut self.rehearsal)?;
         }
@@ -97,7 +81,7 @@ impl<'a> Composer<'a> {
             clip(&lesson.title(), 100)
         );
         Ok(Question {
-            subject: lesson.title().to_string(),
+            subject: lesson.title(),
             text,
             offers: self.offers(perform("Save", "", action), never, None),
         })
@@ -117,7 +101,7 @@ impl<'a> Composer<'a> {
                 lines.push(format!(
                     "Writes in {}:\n{}",
                     self.book.places.show(&change.path),
-                    Redacted::new(&added.join("\n"))
+                    printable(&added.join("\n"))
                 ));
             }
         }
@@ -138,99 +122,165 @@ impl<'a> Composer<'a> {
         draft.suggest("finding", unnamed.as_ref());
         let review = self.book.review(&draft, None, &self.rehearsal)?;
         let never = review
-            .finding
-            .clone()
+            .finding()
             .unwrap_or_else(|| short_id(&[draft.kind().name(), draft.title()], 10));
         self.require_not_declined(&never)?;
-        let subject = draft.title().to_owned();
 
-        if let Some(rival) = review
-            .rival
-            .as_ref()
-            .filter(|rival| rival.likeness == Likeness::Same && !review.name_is_taken)
-        {
-            let Some(repeat) = review.as_repeat() else {
-                or_logged(self.book.count_duplicate(&review));
-                return refused(format!(
-                    "it is already recorded at {}, and has been counted there, not copied. Drop it",
-                    rival.place
-                ));
-            };
-            let text = format!(
-                "[lessonbook] Count a repeat of \"{}\"?\n{}",
-                clip(&rival.text, 120),
-                self.new_lines(&repeat)?
-            );
-            return Ok(Question {
-                subject,
-                text,
-                offers: self.offers(perform("Save", "", repeat), never, None),
-            });
+        let save = perform("Save", "", review.action());
+        let mut lines = self.entry_lines(&review);
+        let masked = draft.masked_fields();
+        if !masked.is_empty() {
+            lines.push(format!(
+                "What looked like a secret was masked in: {}",
+                masked.join(", ")
+            ));
         }
-
-        let retired = review.replaces.as_ref().or(review.to_let_go.as_ref());
-        let action = review.action(retired);
-        let mut lines = match &action {
-            Action::Remember {
-                note, index_line, ..
-            } => {
-                let verb = if review.name_is_taken {
-                    "Overwrite the existing"
-                } else {
-                    "Save to"
-                };
-                vec![
-                    format!("[lessonbook] {verb} {}?", self.book.places.show(note)),
-                    review.entry.replace("---\n\n", "---\n"),
-                    format!("In MEMORY.md: {index_line}"),
-                ]
+        let mut kept_by_replace = None;
+        let offers = match &review.save {
+            Save::Same(rival) => return self.refuse_duplicate(&review, rival),
+            Save::Repeat { rival, .. } if self.saved_lesson(rival).is_none() => {
+                return self.refuse_duplicate(&review, rival);
             }
-            _ => vec![
-                format!(
-                    "[lessonbook] Save to {}?",
-                    self.book.places.show(&review.file.path)
-                ),
-                review.entry.clone(),
-            ],
-        };
-        let why = if review.replaces.is_some() {
-            "Replaces"
-        } else {
-            "File full; retires"
-        };
-        lines.extend(retired.map(|old| format!("{why}: {}", clip(&old.title(), 56))));
-        lines.extend(
-            review
-                .rival
-                .as_ref()
-                .filter(|_| !review.name_is_taken)
-                .map(side_by_side),
-        );
-        let offers = match review.name_is_taken {
-            true => vec![
-                perform("Overwrite", "", action),
+            Save::Repeat { rival, count } => {
+                let text = format!(
+                    "[lessonbook] Count a repeat of \"{}\"?\n{}",
+                    clip(&rival.text, 120),
+                    self.new_lines(count)?
+                );
+                let offers = self.offers(perform("Save", "", count.clone()), never, None);
+                return Ok(Question {
+                    subject: draft.title().to_owned(),
+                    text,
+                    offers,
+                });
+            }
+            Save::New => self.offers(save, never, self.elsewhere(&review)),
+            Save::Replacement { old, rival } => {
+                lines.push(format!("Replaces: {}", clip(&old.title(), 56)));
+                lines.extend(rival.iter().map(|rival| side_by_side("Close to", rival)));
+                self.offers(save, never, None)
+            }
+            Save::Close(rival) | Save::Conflict(rival) => {
+                let is_close = matches!(review.save, Save::Close(_));
+                lines.push(side_by_side(
+                    if is_close {
+                        "Close to"
+                    } else {
+                        "May conflict with"
+                    },
+                    rival,
+                ));
+                let count = review
+                    .as_repeat_of(rival)
+                    .filter(|_| is_close && self.saved_lesson(rival).is_some());
+                let mut fourth = count.map(|count| perform("Count a repeat", "", count));
+                if fourth.is_none()
+                    && let Some(replacement) = self.replacement(&draft, &review, rival)
+                {
+                    kept_by_replace = changed_triggers(&review, &replacement);
+                    fourth = Some(perform("Replace", "", replacement.action()));
+                }
+                let save = perform("Save", "Keep both", review.action());
+                self.offers(save, never, fourth.or_else(|| self.elsewhere(&review)))
+            }
+            Save::Full { limit, least_used } => {
+                lines.push(format!(
+                    "The file is at its limit of {limit}. Save keeps every entry."
+                ));
+                let old = least_used.as_ref().filter(|old| self.is_saved(old));
+                let make_room = old.map(|old| {
+                    perform(
+                        "Save and retire the least used",
+                        &old.title(),
+                        review.action_retiring(Some(old)),
+                    )
+                });
+                self.offers(save, never, make_room.or_else(|| self.elsewhere(&review)))
+            }
+            Save::NameTaken => vec![
                 offer("Rename", "", Effect::Rename),
+                perform("Overwrite", "", review.action()),
                 offer("Cancel", "", Effect::Skip),
             ],
-            false => {
-                let description = if review.rival.is_some() {
-                    "Keep both"
-                } else {
-                    ""
-                };
-                self.offers(
-                    perform("Save", description, action),
-                    never,
-                    self.instead_of_rival(&review)
-                        .or_else(|| self.elsewhere(&review)),
-                )
-            }
         };
+        // What an old entry brings along is not Claude's to shorten.
+        let inherited = match &review.save {
+            Save::Replacement { old, .. } => old.entry.triggers().lines(),
+            _ => Vec::new(),
+        };
+        let is_inherited = |line: &str| {
+            inherited
+                .iter()
+                .any(|(_, value)| line.ends_with(value.as_str()))
+        };
+        let text = lines.join("\n");
+        require_to_fit(text.lines().filter(|line| !is_inherited(line)), &offers)?;
+        lines.extend(kept_by_replace);
         Ok(Question {
-            subject,
+            subject: draft.title().to_owned(),
             text: lines.join("\n"),
             offers,
         })
+    }
+
+    fn entry_lines(&self, review: &Review) -> Vec<String> {
+        let show = |path| self.book.places.show(path);
+        let Action::Remember {
+            note,
+            index_line,
+            overwrite,
+            ..
+        } = &review.action()
+        else {
+            return vec![
+                format!("[lessonbook] Save to {}?", show(&review.file.path)),
+                review.entry.clone(),
+            ];
+        };
+        let verb = if *overwrite {
+            "Overwrite the existing"
+        } else {
+            "Save to"
+        };
+        vec![
+            format!("[lessonbook] {verb} {}?", self.book.places.show(note)),
+            review.entry.replace("---\n\n", "---\n"),
+            format!("In MEMORY.md: {index_line}"),
+        ]
+    }
+
+    fn refuse_duplicate(&self, review: &Review, same: &Rival) -> Result<Question, BookError> {
+        if same.lesson.is_some() && self.saved_lesson(same).is_none() {
+            return refused("it repeats an earlier question of this dialog. Drop it");
+        }
+        or_logged(self.book.count_duplicate(review, same));
+        refused(format!(
+            "it is already recorded at {}, and has been counted there, not copied. Drop it",
+            same.place
+        ))
+    }
+
+    /// An option may rest only on what is on disk: an earlier question could yet be skipped.
+    fn is_saved(&self, lesson: &Lesson) -> bool {
+        self.book.shelf().find(&lesson.id).is_ok()
+    }
+
+    fn saved_lesson<'r>(&self, rival: &'r Rival) -> Option<&'r Lesson> {
+        rival.lesson.as_ref().filter(|lesson| self.is_saved(lesson))
+    }
+
+    /// The draft as it would stand in the place of its rival, with the rival's triggers.
+    fn replacement(&self, draft: &Draft, review: &Review, rival: &Rival) -> Option<Review> {
+        let mut draft = draft.clone();
+        draft.suggest(
+            "replace",
+            Some(&Redacted::new(&self.saved_lesson(rival)?.id)),
+        );
+        let replacement = self
+            .book
+            .review(&draft, review.file.home.as_ref(), &self.rehearsal)
+            .ok()?;
+        matches!(replacement.save, Save::Replacement { .. }).then_some(replacement)
     }
 
     fn require_not_declined(&self, id: &str) -> Result<(), BookError> {
@@ -253,21 +303,6 @@ impl<'a> Composer<'a> {
         .collect()
     }
 
-    fn instead_of_rival(&self, review: &Review) -> Option<Offer> {
-        let count = review
-            .as_repeat()
-            .map(|repeat| perform("Count a repeat", "", repeat));
-        let old = review
-            .rival
-            .as_ref()?
-            .lesson
-            .as_ref()
-            .filter(|old| old.file.kind == review.file.kind && review.replaces.is_none());
-        let makes_room =
-            old.filter(|old| review.to_let_go.is_none() || old.file.path == review.file.path);
-        count.or(makes_room.map(|old| perform("Replace", "", review.action(Some(old)))))
-    }
-
     /// The same text in the other likely home, if it can simply be added there.
     fn elsewhere(&self, review: &Review) -> Option<Offer> {
         let home = review.other_home.as_ref().filter(|_| !self.in_retro)?;
@@ -275,12 +310,12 @@ impl<'a> Composer<'a> {
             .book
             .review(&review.draft, Some(home), &self.rehearsal)
             .ok()
-            .filter(|there| there.to_let_go.is_none())?;
+            .filter(|there| !matches!(there.save, Save::Full { .. }))?;
         let action = Review {
             entry: review.entry.clone(),
             ..there
         }
-        .action(None);
+        .action();
         self.book
             .plan(&action, &mut Changes::rehearsal(&self.book.places))
             .ok()?;
@@ -297,12 +332,33 @@ impl<'a> Composer<'a> {
     }
 }
 
-fn side_by_side(rival: &Rival) -> String {
-    let relation = if rival.likeness == Likeness::Conflict {
-        "May conflict with"
-    } else {
-        "Close to"
-    };
+/// A line on the triggers that Replace would write, if they are not those shown for Save.
+fn changed_triggers(shown: &Review, replacement: &Review) -> Option<String> {
+    let lines = replacement.triggers.lines().into_iter();
+    let lines: Vec<String> = lines
+        .map(|(label, value)| format!("{label}: {value}"))
+        .collect();
+    (replacement.triggers != shown.triggers)
+        .then(|| format!("With Replace it has {}", lines.join("; ")))
+}
+
+fn require_to_fit<'a>(
+    lines: impl Iterator<Item = &'a str>,
+    offers: &[Offer],
+) -> Result<(), BookError> {
+    let rows: usize = lines.map(|line| textwrap::wrap(line, COLUMNS).len()).sum();
+    let descriptions = offers.iter().filter(|offer| !offer.description.is_empty());
+    let room = ROWS - offers.len() - descriptions.count();
+    if rows <= room {
+        return Ok(());
+    }
+    refused(format!(
+        "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {room}. \
+         Shorten each field to about 55 characters (27 in CJK)"
+    ))
+}
+
+fn side_by_side(relation: &str, rival: &Rival) -> String {
     let place = rival
         .place
         .rsplitn(3, '/')

@@ -15,7 +15,7 @@ pub use scan::findings_in;
 use crate::recall::read_live;
 use crate::run::{Session, or_logged};
 use asks::{Asks, Occasion};
-use lessonbook_book::{Book, BookError, Inbox};
+use lessonbook_book::{Book, BookError, Declined, Inbox};
 use lessonbook_host::{Reply, Stop};
 use lessonbook_store::{Locked, Stored};
 use scan::Scan;
@@ -144,6 +144,17 @@ fn scan_new_lines(session: &Session) -> Result<Locked<Collected>, BookError> {
     })?;
     let mut state: Locked<Collected> = session.state()?.lock()?;
     let findings = state.scan.read(&path, book)?;
+    let declined = if findings.is_empty() {
+        Declined::default()
+    } else {
+        book.declined()?
+    };
+    let (unwanted, findings): (Vec<_>, Vec<_>) = findings
+        .into_iter()
+        .partition(|finding| declined.has(finding));
+    for finding in unwanted {
+        state.scan.detector.forget(&finding.id);
+    }
     note_findings(book, session_id, findings, &mut state.asks)?;
     Ok(state)
 }
@@ -164,6 +175,24 @@ fn note_findings(
                 asks.note(finding, standing);
             }
         })?;
+    }
+    Ok(())
+}
+
+/// Declines a finding for good, and takes its evidence out of all our state.
+pub fn decline(book: &Book, id: &str) -> Result<(), BookError> {
+    let sessions = book
+        .inbox()?
+        .get(id)
+        .map(|item| item.session_states(&book.places));
+    book.decline(id)?;
+    book.update_inbox(|_| ())?;
+    for state in sessions.unwrap_or_default() {
+        state.update(|collected: &mut Collected| {
+            collected.scan.detector.forget(id);
+            collected.asks.pending.retain(|finding| finding.id != id);
+        })?;
+        state.update(|live: &mut crate::recall::Live| live.mistakes.forget(id))?;
     }
     Ok(())
 }

@@ -99,7 +99,7 @@ fn head(book: &Book, subject: &Subject) -> String {
         Some(lesson) => format!(
             "{tag} → {}\n   you got past this another way than lesson {} says; if yours is better, add the line `replace: {}`",
             lessonbook_text::clip(&book.places.show(&lesson.file.path), 200),
-            quoted(&lesson.title(), 60),
+            quoted(&lessonbook_text::Redacted::new(&lesson.title()), 60),
             lesson.id
         ),
     }

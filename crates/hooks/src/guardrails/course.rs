@@ -190,7 +190,7 @@ impl Loop {
         } else {
             ""
         };
-        let dir = Redacted::line(&shell_word(&self.terms.dir), 400);
+        let dir = lessonbook_text::one_line(&shell_word(&self.terms.dir));
         format!(
             "the check {times}as your last action, in the foreground and exactly as the user typed it, with no pipe or addition: {}\nIf the shell is not in {dir}, put `cd {dir} && ` before it.",
             self.status.check

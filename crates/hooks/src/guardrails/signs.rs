@@ -3,11 +3,11 @@
 use super::Loop;
 use crate::run::or_logged;
 use crate::wording::length;
-use lessonbook_book::{Book, BookError, Review};
+use lessonbook_book::{Book, BookError, Save};
 use lessonbook_detect::Finding;
-use lessonbook_lessons::{Draft, Entry, LessonKind, Likeness, Proposal, edit};
+use lessonbook_lessons::{Draft, Entry, LessonKind, Proposal};
 use lessonbook_store::Changes;
-use lessonbook_text::{Redacted, code_span, one_line};
+use lessonbook_text::{Redacted, code_span, one_line, printable};
 
 /// Leaves room under the host's limit for the loop's own rules.
 const BUDGET: usize = 7000;
@@ -35,7 +35,12 @@ pub fn as_constraints(book: &Book) -> String {
         shelf
             .lessons
             .iter()
-            .map(|sign| Redacted::new(&form(&sign.entry)).to_string())
+            .map(|sign| {
+                printable(&form(&Entry {
+                    text: sign.text(),
+                    ..sign.entry.clone()
+                }))
+            })
             .collect::<Vec<_>>()
     };
     let lines = Some(list(&whole))
@@ -83,40 +88,24 @@ pub fn write_from(book: &Book, session_id: &str, message: &str, the_loop: &mut L
 
 fn write(book: &Book, session_id: &str, draft: &Draft, the_loop: &Loop) -> Result<(), BookError> {
     let (status, changes) = (&the_loop.status, Changes::begin(&book.places)?);
-    let review = book.review(draft, None, &changes)?;
-    if review
-        .rival
-        .as_ref()
-        .is_some_and(|rival| rival.likeness == Likeness::Same && rival.lesson.is_some())
-    {
-        return Ok(book.count_duplicate(&review)?);
-    }
-    let mut form = edit::form_for(
-        &changes.read(&review.file.path)?.unwrap_or_default(),
-        LessonKind::Sign,
-        lessonbook_book::today(),
-    );
     let failure = status
         .detail
         .split(['«', '»'])
         .nth(1)
         .unwrap_or(&status.detail);
-    form.added_after = Some(Redacted::line(
-        &format!(
-            "iteration {}, {}: {failure}",
-            status.iteration,
-            code_span(&status.check)
-        ),
-        400,
-    ));
-    book.perform(
-        &Review {
-            entry: draft.render(&form),
-            ..review
-        }
-        .action(None),
-        changes,
-    )?;
+    let after = format!(
+        "iteration {}, {}: {failure}",
+        status.iteration,
+        code_span(&status.check)
+    );
+    let mut draft = draft.clone();
+    draft.set_added_after(Redacted::line(&after, 400));
+    let review = book.review(&draft, None, &changes)?;
+    if let Save::Same(same) = &review.save {
+        return Ok(book.count_duplicate(&review, same)?);
+    }
+    book.perform(&review.action(), changes)?;
+    let draft = review.draft;
     let mut finding = Finding::of_sign(
         draft.title(),
         draft.advice(),

@@ -3,17 +3,26 @@
 use super::{quote_lessons, read_live, update_live};
 use crate::run::{Session, or_logged};
 use lessonbook_book::{Lesson, TriggerLine, Use};
+use lessonbook_host::Reply;
 use lessonbook_shell::{Dialect, Trigger, parse};
 
-/// The reason to deny `script`, if there is one.
-pub fn before_command(session: &Session, script: &str, dialect: Dialect) -> Option<String> {
+/// The denial of `script`, if a lesson names it.
+pub fn before_command(session: &Session, script: &str, dialect: Dialect) -> Option<Reply> {
     let book = &session.book;
     let triggers = book.command_triggers();
+    // A trigger gives its paths from the project's root or from `~`.
+    let portable = book.places.portable(script);
     let mut matched = triggers.that_could_match(script);
     if matched.is_empty() {
         return None;
     }
-    let (used, commands) = (read_live(session).used_skills, parse(script, dialect));
+    let used = read_live(session).used_skills;
+    let mut commands = parse(script, dialect);
+    if portable != script {
+        commands.extend(parse(&portable, dialect));
+    }
+    // Our own command is the way to retire a guard, so no guard may stand before it.
+    commands.retain(|command| command.core().program() != "lessonbook");
     let applies = |trigger: &TriggerLine| {
         trigger.personal_skill.is_none_or(|skill| {
             used.iter()
@@ -78,8 +87,27 @@ pub fn before_command(session: &Session, script: &str, dialect: Dialect) -> Opti
     } else {
         "Do as the lesson says. If it does not apply here, run the same command again and it will go through."
     };
-    Some(format!(
+    let reason = format!(
         "[lessonbook] The command was not run, because a recorded lesson names it.\n{}\n{ending}",
         quote_lessons(session, &lessons)
-    ))
+    );
+    Some(Reply::Deny {
+        reason,
+        user: first_guard_notice(session, &lessons).unwrap_or_default(),
+    })
+}
+
+/// A clone brings its guards along, and the user may not know that it has any.
+fn first_guard_notice(session: &Session, lessons: &[&Lesson]) -> Option<String> {
+    let places = &session.book.places;
+    let guard = lessons
+        .iter()
+        .find(|lesson| lesson.entry.is_guard() && !lesson.key().is_personal)?;
+    let is_first = session.can_be_answered() && or_logged(places.project_state().claim("guards"));
+    is_first.then(|| {
+        format!(
+            "Lessonbook: this repository's lessons have guards. See `lessonbook show {}`.",
+            guard.id
+        )
+    })
 }

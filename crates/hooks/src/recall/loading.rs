@@ -6,7 +6,7 @@ use crate::wording::length;
 use lessonbook_book::{BookError, Home, Lesson, LessonFile, Use};
 use lessonbook_host::{CONTEXT_LIMIT, StartSource};
 use lessonbook_lessons::LessonKind;
-use lessonbook_text::{Redacted, keep_last, stable_hash};
+use lessonbook_text::{keep_last, stable_hash};
 
 const MOST_LOADED: usize = 200;
 const OPENING: &str =
@@ -149,7 +149,7 @@ fn within_budget<'a>(
     for lesson in lessons {
         let (place, fits) = (place(lesson), length(&lesson.entry.text) < room);
         let text = if fits {
-            format!("\n{}", Redacted::new(&lesson.entry.text))
+            format!("\n{}", lesson.text())
         } else {
             String::new()
         };

@@ -12,7 +12,7 @@ use crate::run::{Session, or_logged};
 use lessonbook_book::{BookError, Home, Lesson};
 use lessonbook_detect::Mistakes;
 use lessonbook_store::Stored;
-use lessonbook_text::Redacted;
+
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,7 +28,7 @@ pub struct Live {
     /// The ids of the lessons that have denied a command, and whether it was then run all the same.
     denied: BTreeMap<String, bool>,
     /// Follows results as they come, since the transcript lags behind them.
-    mistakes: Mistakes,
+    pub mistakes: Mistakes,
     /// The prompt that started a retrospective.
     pub retro_prompt: Option<String>,
 }
@@ -61,9 +61,9 @@ fn quote_lessons(session: &Session, lessons: &[&Lesson]) -> String {
             "From {} (id {}):\n{}",
             session.book.places.show(&lesson.file.path),
             lesson.id,
-            lesson.entry.text
+            lesson.text()
         );
-        lessonbook_text::clip(&Redacted::new(&text), each)
+        lessonbook_text::clip(&text, each)
     };
     lessons.iter().map(quote).collect::<Vec<_>>().join("\n")
 }

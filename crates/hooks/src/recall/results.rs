@@ -63,7 +63,7 @@ fn follow(session: &Session, run: &ToolRun, failure: Option<&Failure>) -> Option
 
 fn lessons_for(session: &Session, run: &ToolRun, has_failed: bool) -> Option<String> {
     let book = &session.book;
-    let keys = book.error_triggers().matching(&run.output);
+    let keys = book.error_triggers().matching(&book.places, &run.output);
     if keys.is_empty() || (!has_failed && Failure::is_only_a_view(run)) {
         return None;
     }

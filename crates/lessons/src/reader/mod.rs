@@ -8,8 +8,8 @@ mod sides;
 mod title;
 pub(crate) mod vocabulary;
 
-use crate::Entry;
 use crate::inline::{labelled, without_marker};
+use crate::{Entry, Style};
 use blocks::Shape;
 use lessonbook_text::{conflict, one_line};
 use outline::Outline;
@@ -49,6 +49,24 @@ impl Document {
             unclosed_at: parsed.unclosed.map(|at| LineCounter::new(text).line_at(at)),
             conflict_at: None,
         }
+    }
+
+    /// Reads `text` as one entry, whatever it would be in a file. A row has its table's head.
+    pub fn parse_one(text: &str) -> Option<Entry> {
+        let text = text.trim_start_matches('\n').trim_end();
+        let (style, source) = match blocks::parse(text).blocks.first()?.shape {
+            Shape::Heading(level) => (Style::Heading(level), text),
+            Shape::List(_) => (Style::Item, text),
+            Shape::Table(_) => (Style::Row, text.lines().next_back()?),
+            _ => (Style::Paragraph, text),
+        };
+        Some(Entry {
+            title: title::of(source, style),
+            line: 1,
+            span: 0..source.len(),
+            style,
+            text: source.to_owned(),
+        })
     }
 }
 

@@ -12,6 +12,7 @@ use crate::disk::{self, Owner};
 use crate::error::Doing;
 use crate::{Locked, Places, StoreError};
 use journal::{Journal, Operation};
+use lessonbook_text::conflict;
 use std::path::{Path, PathBuf};
 
 /// A first lesson makes `.claude`, `skills` and the skill's own folder.
@@ -125,6 +126,10 @@ impl<'a> Changes<'a> {
                 .is_ok_and(|file| file.permissions().readonly())
         {
             return Err(StoreError::ReadOnly(path.to_owned()));
+        }
+        let conflicts = conflict::find(before.as_deref().unwrap_or_default());
+        if let Some(conflict) = conflicts.first().filter(|_| before != after) {
+            return Err(StoreError::Conflicted(path.to_owned(), conflict.line));
         }
         self.planned.push(Change {
             path: path.to_owned(),

@@ -1,0 +1,101 @@
+//! Which folder is the project, and what its checkouts share.
+
+use crate::support::*;
+
+fn git(world: &World, line: &str) {
+    let identity = "-c user.name=t -c user.email=t@example.com -c protocol.file.allow=always";
+    let line = format!("{identity} {line}");
+    world
+        .run("git", &line.split(' ').collect::<Vec<_>>(), "")
+        .ok();
+}
+
+#[test]
+fn a_lesson_saved_in_a_worktree_holds_in_every_checkout_and_outlives_it() {
+    let main = World::new();
+    let tree = main.write(PROJECT_GOTCHAS, "- Tracked\n").worktree();
+    git(&main, "worktree add -q ../other");
+    tree.add("Saved", "Run make", &["--on-command", "make all"])
+        .ok();
+    assert_eq!(tree.titles(), ["Tracked", "Saved"]);
+    git(&main, "worktree remove ../tree");
+    for checkout in [&main, &main.at("other")] {
+        assert_eq!(checkout.titles(), ["Tracked", "Saved"]);
+    }
+    main.at("other")
+        .session("s")
+        .before_bash("make all")
+        .denial();
+}
+
+#[test]
+fn a_worktrees_own_copy_neither_doubles_nor_revives_a_lesson() {
+    let main = World::new();
+    let tracked = format!("{PNPM_LESSON}- Stale\n- **Edited**: a\n");
+    let tree = main.write(PROJECT_GOTCHAS, &tracked).worktree();
+    tree.write(
+        PROJECT_GOTCHAS,
+        tracked.replace(": a", ": on the branch") + "- Branch only\n",
+    );
+    main.cli(&["retire", &main.id_of("Stale")]).ok();
+    main.cli(&["promote", &main.id_of("pnpm"), "--to", "guard"])
+        .ok();
+
+    assert_eq!(
+        tree.titles(),
+        ["Install with pnpm, not npm", "Edited", "Branch only"]
+    );
+    assert_has(
+        &tree.session("s").start("startup").context(),
+        &["Guard:", "on the branch"],
+    );
+    tree.cli(&["retire", &tree.id_of("Edited")]).ok();
+    assert_eq!(tree.titles(), ["Install with pnpm, not npm", "Branch only"]);
+}
+
+#[test]
+fn a_lesson_promoted_in_a_worktree_outlives_it() {
+    let main = World::new();
+    let tree = main.write(PROJECT_GOTCHAS, "- Tag first\n").worktree();
+    tree.cli(&["promote", &tree.id_of("Tag")]).ok();
+    for checkout in [&main, &tree] {
+        assert_has(&checkout.read("CLAUDE.md"), &["- Tag first"]);
+        assert!(checkout.titles().is_empty());
+    }
+}
+
+#[test]
+fn the_worktrees_of_a_bare_repository_share_their_lessons() {
+    let world = World::new();
+    world.worktree();
+    git(&world, "clone -q --bare . ../bare.git");
+    let bare = world.at("bare.git");
+    git(&bare, "worktree add -q ../one");
+    git(&bare, "worktree add -q ../two");
+    world.at("one").add("Saved", "Run make", &[]).ok();
+    git(&bare, "worktree remove ../one");
+    assert_eq!(world.at("two").titles(), ["Saved"]);
+}
+
+#[test]
+fn a_submodules_worktree_saves_in_the_submodule() {
+    let world = World::new();
+    world.worktree();
+    let outer = world.at("outer");
+    git(&outer, "init -q");
+    git(&outer, "submodule add -q ../project lib");
+    git(&world.at("outer/lib"), "worktree add -q ../../lib-tree");
+    world.at("lib-tree").add("Saved", "Run make", &[]).ok();
+    assert_eq!(world.at("outer/lib").titles(), ["Saved"]);
+}
+
+#[test]
+fn a_stray_dot_git_in_a_parent_makes_no_project() {
+    for stray in ["shared/.git/empty", "shared/.git"] {
+        let world = World::new();
+        let work = world.at("shared/work");
+        world.at(".").write(stray, "");
+        work.add("Saved", "Run make", &[]).ok();
+        assert_has(&work.read(PROJECT_GOTCHAS), &["Saved"]);
+    }
+}

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    lessonbook_hooks::gotchas_collector()
+    lessonbook_hooks::gotchas_collector(&lessonbook_claude_code::ClaudeCode)
 }

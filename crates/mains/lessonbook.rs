@@ -1,3 +1,5 @@
+use lessonbook_claude_code::ClaudeCode;
+
 fn main() -> std::process::ExitCode {
-    lessonbook_cli::main()
+    lessonbook_cli::main(&ClaudeCode, &ClaudeCode)
 }

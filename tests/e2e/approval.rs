@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 fn draft(id: &str) -> String {
     format!(
-        "[lessonbook gotcha {id}]\ntitle: Install with pnpm, not npm\nsymptom: npm install stops\nfix: Run pnpm install\nprevention: Look for pnpm-lock.yaml"
+        "[lessonbook gotcha {id}]\ntitle: Install with pnpm, not npm\n\
+         symptom: npm install stops\nfix: Run pnpm install\nprevention: Look for pnpm-lock.yaml"
     )
 }
 
@@ -50,7 +51,8 @@ fn save_writes_exactly_what_was_shown_with_the_findings_triggers() {
     assert_has(
         entry,
         &[
-            "  - On command: `npm install`\n  - On error: `Unsupported URL Type \"workspace:\"`\n  - Recorded: ",
+            "  - On command: `npm install`\n  - On error: `Unsupported URL Type \
+             \"workspace:\"`\n  - Recorded: ",
         ],
     );
 
@@ -167,7 +169,8 @@ fn questions_that_are_not_ours_pass_untouched_and_cannot_save() {
 #[test]
 fn each_question_of_a_dialog_has_its_own_answer() {
     let session = World::new().session("s");
-    let knowledge = "[lessonbook knowledge]\ntitle: Stream the export\nsituation: 2 GB\ndecision: Write rows\nreason: Memory\noutcome: 40 MB";
+    let knowledge = "[lessonbook knowledge]\ntitle: Stream the export\nsituation: 2 GB\n\
+     decision: Write rows\nreason: Memory\noutcome: 40 MB";
     session
         .answer(&session.dialog(&[&draft(""), knowledge]), &["Skip", "Save"])
         .ok();

@@ -347,7 +347,11 @@ fn our_own_output_and_the_hosts_text_are_never_evidence() {
 #[test]
 fn a_prompt_queued_while_claude_works_is_the_users_words() {
     let session = World::new().session("s");
-    let queued = json!({"type": "queue-operation", "operation": "enqueue", "content": "그게 아니라 pnpm으로 해"});
+    let queued = json!({
+        "type": "queue-operation",
+        "operation": "enqueue",
+        "content": "그게 아니라 pnpm으로 해",
+    });
     session.user("Go").claude("Working.").append(&format!(
         "{queued}\n{}\n",
         json!({"type": "not-yet-invented"})
@@ -379,7 +383,11 @@ fn half_a_last_line_is_left_for_the_next_stop() {
 #[test]
 fn a_transcript_in_a_sibling_folder_is_found_and_a_missing_one_is_explained_by_doctor() {
     let session = trapped();
-    let named = |file: &str| json!({"transcript_path": session.world.path(&format!("~/projects/-p--claude-worktrees-x/{file}"))});
+    let named = |file: &str| {
+        json!({
+            "transcript_path": session.world.path(&format!("~/projects/-p--worktree/{file}")),
+        })
+    };
     session.stop_with(named("absent.jsonl")).silent();
     assert_has(
         &session.world.cli(&["doctor"]).stdout,
@@ -494,7 +502,12 @@ fn secrets_reach_neither_the_prompt_nor_the_state() {
         .claude("Noted.");
     session.record(
         "assistant",
-        json!([{"type": "tool_use", "id": "open", "name": "Bash", "input": {"command": "API_TOKEN=madeup123 x"}}]),
+        json!([{
+            "type": "tool_use",
+            "id": "open",
+            "name": "Bash",
+            "input": {"command": "API_TOKEN=madeup123 x"},
+        }]),
         Value::Null,
     );
     session

@@ -14,7 +14,8 @@ const HOOKS: [(&str, &[&str]); 4] = [
 #[test]
 fn bad_input_and_bad_arguments_exit_0_in_silence() {
     let world = World::new();
-    let odd = r#"{"session_id": 7, "cwd": [], "transcript_path": {}, "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": 1}"#;
+    let odd = r#"{"session_id": 7, "cwd": [], "transcript_path": {},
+        "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": 1}"#;
     for (program, args) in HOOKS {
         for stdin in [
             "",

@@ -206,7 +206,8 @@ fn a_repeated_failure_demands_a_sign_which_is_written_and_given_back() {
         &stop(session.bash(CHECK, FAILS)).asked(),
         &["[lessonbook sign]"],
     );
-    let closing = "Still red.\n\n[lessonbook sign]\ntitle: Build before testing\ntrigger: sum fails\ninstruction: Run the build first";
+    let closing = "Still red.\n\n[lessonbook sign]\ntitle: Build before testing\n\
+     trigger: sum fails\ninstruction: Run the build first";
     let sent_back = session
         .bash(CHECK, FAILS)
         .hook("Stop", json!({"last_assistant_message": closing}))
@@ -217,7 +218,9 @@ fn a_repeated_failure_demands_a_sign_which_is_written_and_given_back() {
             && !sent_back.contains("must also add")
     );
     let sign = format!(
-        "### Sign: Build before testing\n- **Trigger**: sum fails\n- **Instruction**: Run the build first\n- **Added after**: iteration 2, `{CHECK}`: FAIL sum"
+        "### Sign: Build before testing\n- **Trigger**: sum fails\n\
+         - **Instruction**: Run the build first\n\
+         - **Added after**: iteration 2, `{CHECK}`: FAIL sum"
     );
     assert_has(&session.world.read(".ralph/guardrails.md"), &[&sign]);
     assert_has(
@@ -336,7 +339,13 @@ fn only_the_user_starts_and_stops_a_loop_and_only_in_that_session() {
         .write(".claude/lessonbook.toml", "loop_max = 1")
         .session("other");
     other
-        .hook("PostToolUse", json!({"tool_name": "Skill", "tool_input": {"skill": "guardrails-loop", "args": "make"}}))
+        .hook(
+            "PostToolUse",
+            json!({
+                "tool_name": "Skill",
+                "tool_input": {"skill": "guardrails-loop", "args": "make"},
+            }),
+        )
         .silent();
     stop(&other).silent();
     assert_has(

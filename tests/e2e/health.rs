@@ -31,7 +31,8 @@ fn four_lines_come_once_a_session() {
     let session = world.session("s");
     assert_eq!(
         session.health().ok(),
-        "[HEALTH] MEMORY.md: 130/150 lines | 2 memory files | stale (30d+): 1\n[HEALTH] CLAUDE.md: 90/120 lines\n\
+        "[HEALTH] MEMORY.md: 130/150 lines | 2 memory files | stale (30d+): 1\n\
+         [HEALTH] CLAUDE.md: 90/120 lines\n\
          [HEALTH] Gotchas: ship(4) unit-test(6) | total 10\n[HEALTH] Knowledge: none\n"
     );
     session.health().silent();

@@ -236,12 +236,32 @@ fn migrate_moves_a_gotchas_section_once() {
     assert_eq!(world.users_files(), before);
 }
 
+const PIECES: &[&str] = &[
+    "\u{feff}",
+    "# T",
+    "## H",
+    "- a",
+    "  - b",
+    "**c** 말",
+    "| x |\n|---|",
+    "```",
+    "---",
+    "\n",
+    "\n",
+    "\r\n",
+];
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 40,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn add_then_undo_is_the_identity(
-        pieces in prop::collection::vec(prop::sample::select(vec!["\u{feff}", "# T", "## H", "- a", "  - b", "**c** 말", "| x |\n|---|", "```", "---", "\n", "\n", "\r\n"]), 0..16)
+        pieces in prop::collection::vec(prop::sample::select(PIECES), 0..16)
     ) {
         let world = World::new();
         let before = world.write(PROJECT_GOTCHAS, pieces.concat()).users_files();

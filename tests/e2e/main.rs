@@ -17,6 +17,7 @@ mod retro;
 mod sequences;
 #[cfg(unix)]
 mod snapshot;
+mod source;
 mod stored;
 mod support;
 mod undo;

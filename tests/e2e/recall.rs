@@ -12,7 +12,11 @@ fn with_lesson() -> Session {
 fn invoke(session: &Session, skill: &str) -> Ran {
     session.hook(
         "PostToolUse",
-        json!({"tool_name": "Skill", "tool_input": {"skill": skill}, "tool_response": {"success": true}}),
+        json!({
+            "tool_name": "Skill",
+            "tool_input": {"skill": skill},
+            "tool_response": {"success": true},
+        }),
     )
 }
 

@@ -3,8 +3,11 @@
 use crate::support::*;
 use serde_json::{Value, json};
 
-const LESSON: &str = "[lessonbook lesson]\ntitle: Install with pnpm\ntype: repeated mistake\nsymptom: `npm install` stops\ncause: Workspaces\nrule: Run pnpm install\ncheck: `git status` shows no package-lock.json";
-const MEMORY: &str = "[lessonbook memory]\nname: reply-style\ntype: user\ndescription: Short replies\nbody: Keep replies short";
+const LESSON: &str = "[lessonbook lesson]\ntitle: Install with pnpm\ntype: repeated mistake\n\
+ symptom: `npm install` stops\ncause: Workspaces\nrule: Run pnpm install\n\
+ check: `git status` shows no package-lock.json";
+const MEMORY: &str = "[lessonbook memory]\nname: reply-style\ntype: user\n\
+ description: Short replies\nbody: Keep replies short";
 
 fn routes(finding: &Value) -> Vec<String> {
     finding["routes"]
@@ -104,7 +107,8 @@ fn a_repeat_is_counted_once_approved_and_promotion_leaves_a_line() {
     );
     session.answer(&shown, &["Save"]).ok();
     world.run(LESSONBOOK, &["add"], LESSON).ok();
-    world.run(LESSONBOOK, &["add"], "[lessonbook lesson]\ntitle: 범주는 기존 값에서 고른다\ntype: convention\nsymptom: 새 글이 목록에 안 나왔다\ncause: 가\nrule: 기존 범주만 쓴다\ncheck: 목록을 본다").ok();
+    world.run(LESSONBOOK, &["add"], "[lessonbook lesson]\ntitle: 범주는 기존 값에서 고른다\n\
+     type: convention\nsymptom: 새 글이 목록에 안 나왔다\ncause: 가\nrule: 기존 범주만 쓴다\ncheck: 목록을 본다").ok();
     assert_eq!(
         world.titles(),
         ["범주는 기존 값에서 고른다", "Install with pnpm"]
@@ -134,7 +138,8 @@ fn past_twenty_lessons_pruning_is_proposed() {
     let today = chrono::Local::now().date_naive();
     let entry = |date: &str, title: &str, count: u32| {
         format!(
-            "## [{date}] {title}\n- Rule: {title}\n- Occurrences: {count} (first {date} / last {date})\n\n"
+            "## [{date}] {title}\n- Rule: {title}\n\
+             - Occurrences: {count} (first {date} / last {date})\n\n"
         )
     };
     let recent: String = (0..18)
@@ -170,7 +175,8 @@ fn a_memory_is_a_note_and_a_line_in_the_index() {
     session.decide(MEMORY, "Save");
     assert_eq!(
         world.read(&note),
-        "---\nname: reply-style\ndescription: Short replies\ntype: user\n---\n\nKeep replies short\n"
+        "---\nname: reply-style\ndescription: Short replies\ntype: user\n---\n\n\
+         Keep replies short\n"
     );
     let before = world.users_files();
     assert_has(

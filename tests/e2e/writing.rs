@@ -16,7 +16,9 @@ fn an_entry_has_the_documented_form_and_its_skill_gets_a_skill_md() {
     assert_eq!(
         world.read("~/skills/general-lessons/gotchas.md"),
         format!(
-            "# Gotchas\n\n- **가 title**\n  - What happens: It stops\n  - How to fix: --frozen is needed\n  - Prevention: Read the log\n  - On command: `npm install`\n  - Recorded: {today}\n"
+            "# Gotchas\n\n- **가 title**\n  - What happens: It stops\n  - How to fix: --frozen is \
+             needed\n  - Prevention: Read the log\n  - On command: `npm install`\n  - Recorded: \
+             {today}\n"
         )
     );
     assert_has(
@@ -34,7 +36,8 @@ fn an_entry_has_the_documented_form_and_its_skill_gets_a_skill_md() {
 #[test]
 fn a_draft_can_come_on_stdin_and_a_dry_run_writes_nothing() {
     let world = World::new();
-    let draft = "[lessonbook knowledge]\r\ntitle: T\r\nsituation: S\r\ndecision: D\r\nreason: R\r\noutcome: O\r\n";
+    let draft = "[lessonbook knowledge]\r\ntitle: T\r\nsituation: S\r\ndecision: D\r\n\
+     reason: R\r\noutcome: O\r\n";
     assert_has(
         &world.run(LESSONBOOK, &["add", "--dry-run"], draft).ok(),
         &["+- **Reason**: R"],

@@ -1,22 +1,24 @@
 //! What must hold for any bytes given to each parser. `scripts/fuzz` searches for bytes that
 //! break it. Where a result is dropped, the claim is only that the call does not panic.
 
-use lessonbook_detect::{Detector, Failure, UserPatterns};
-use lessonbook_host::transcript::Cursor;
-use lessonbook_host::{Event, HookCall, Position, Tool, ToolRun, What};
-use lessonbook_lessons::{
+use lessonbook_book::agent::{Protocol, Transcripts};
+use lessonbook_claude_code::ClaudeCode;
+use lessonbook_core::detect::{Detector, Failure, UserPatterns};
+use lessonbook_core::event::{Event, EventKind, Outcome, Position, Tool, ToolRun};
+use lessonbook_core::hook::Expected;
+use lessonbook_core::lesson::{
     Document, Draft, Gist, LessonKind, Proposal, edit, memory, migrate, passages,
 };
-use lessonbook_shell::{Dialect, Trigger, parse};
+use lessonbook_core::shell::{CommandPattern, Dialect, parse};
 use lessonbook_text::Redacted;
 
 /// A transcript, or a hook's input.
 pub fn transcript(bytes: &[u8]) {
     let mut detector = Detector::default();
     let mut observe = |event| detector.observe(&event, &UserPatterns::default());
-    Cursor::default().read_from(bytes, &mut observe).unwrap();
+    ClaudeCode.read_bytes(bytes, &mut observe);
     assert_findings_are_printable(detector);
-    let _ = HookCall::parse(bytes, "Stop");
+    let _ = ClaudeCode.parse_call(bytes, Expected::Stop);
 }
 
 /// Commands and their outputs, with NULs between them.
@@ -27,14 +29,14 @@ pub fn shell(bytes: &[u8]) {
     while let (Some(command), Some(output)) = (parts.next(), parts.next()) {
         let run = shell_run(command, output);
         Failure::is_only_a_view(&run);
-        if let Some(trigger) = Trigger::new(output) {
+        if let Some(trigger) = CommandPattern::new(output) {
             trigger.matches(&parse(command, Dialect::Posix));
         }
         let event = Event {
             at: Position::default(),
             agent: None,
             skill: None,
-            what: What::Ran(run),
+            kind: EventKind::Ran(run),
         };
         detector.observe(&event, &UserPatterns::default());
     }
@@ -49,8 +51,12 @@ fn shell_run(command: &str, output: &str) -> ToolRun {
         powershell: command.starts_with('&'),
         background: false,
     };
-    let is_error = output.starts_with('E');
-    ToolRun::new(tool, is_error, output.to_owned(), "/w".to_owned())
+    let outcome = if output.starts_with('E') {
+        Outcome::Failed
+    } else {
+        Outcome::Ok
+    };
+    ToolRun::new(tool, outcome, output.to_owned(), "/w".to_owned())
 }
 
 /// A lesson file.
@@ -69,7 +75,7 @@ pub fn markdown(bytes: &[u8]) {
         entry.on_command();
         entry.occurrences();
         entry.gist().likeness(&entries[0].gist());
-        lessonbook_lessons::promotion::as_rule(entry);
+        lessonbook_core::lesson::promotion::as_rule(entry);
         edit::remove(&text, entry.span.clone());
         let _ = edit::append_line(&text, entry, "Guard: always");
     }
@@ -108,7 +114,7 @@ pub fn draft(bytes: &[u8]) {
 
 fn add(text: &str, draft: &Draft) -> Result<String, edit::NoPlace> {
     let today = "2026-04-10".parse().unwrap();
-    let entry = draft.render(&edit::form_for(text, draft.kind(), today));
+    let entry = draft.render(&edit::format_for(text, draft.kind(), today));
     edit::insert(text, &entry, draft.kind())
 }
 

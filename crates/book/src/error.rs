@@ -1,5 +1,5 @@
-use lessonbook_lessons::DraftError;
-use lessonbook_store::StoreError;
+use crate::store::StoreError;
+use lessonbook_core::lesson::DraftError;
 
 /// Each message names the cause and the mend.
 #[derive(Debug, thiserror::Error)]

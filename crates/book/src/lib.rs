@@ -1,39 +1,46 @@
-//! The lessons in scope, the inbox, and every change to them. Hooks and commands both work through this crate.
+//! One user's lessons, inbox and counts, as seen from one project. Hooks and commands both work
+//! through this crate.
 
 mod action;
 pub mod advice;
-mod covering;
+pub mod agent;
+mod counts;
+pub mod destination;
 mod error;
-mod home;
 mod inbox;
-mod notices;
+pub mod lessons;
+pub mod notices;
+mod recorded;
 mod review;
 mod rival;
 mod routes;
-mod shelf;
-mod triggers;
-mod usage;
-mod worktree;
+pub mod scan;
+mod session;
+pub mod setup;
+mod skill_folder;
+pub mod store;
+mod trigger_index;
 
-pub use action::{Action, Done, LessonRef};
-pub use covering::{Recorded, Records};
+pub use action::{Action, LessonRef, migrate};
+pub use counts::{Counts, LessonKey, LessonUse, Usage};
 pub use error::{BookError, refused};
-pub use home::{GENERAL_LESSONS, Home, PROJECT_LESSONS};
-pub use inbox::{Declined, Inbox, Item, Standing};
+pub use inbox::{Declined, Inbox, InboxItem, Novelty};
+pub use lessons::{Lesson, LessonFile, LessonSet};
+pub use recorded::{Recorded, Records};
 pub use review::{Review, Save};
 pub use rival::Rival;
 pub use routes::Route;
-pub use shelf::{Lesson, LessonFile, Shelf};
-pub use triggers::{CommandTriggers, ErrorTriggers, TriggerLine};
-pub use usage::{Counts, LessonKey, Usage, Use};
+pub use session::Session;
+pub use skill_folder::SkillFolder;
+pub use trigger_index::{CommandTriggers, ErrorTriggers, TriggerLine};
 
+use agent::Agent;
 use chrono::NaiveDate;
-use lessonbook_detect::{Pattern, UserPatterns};
-use lessonbook_store::{Config, Places, StoreError};
 use std::path::Path;
 use std::sync::OnceLock;
+use store::{Config, Places, Project, StoreError};
 
-/// One user's lessons, as seen from one project.
+/// Where everything is, and the settings. `LessonSet`, `Inbox` and `Usage` are read from it.
 pub struct Book {
     pub places: Places,
     config: OnceLock<Config>,
@@ -41,36 +48,29 @@ pub struct Book {
 
 impl Book {
     /// For the project around `cwd`, or else around this process's own directory.
-    pub fn open(cwd: Option<&Path>) -> Result<Self, StoreError> {
-        Places::find(cwd).map(Self::at)
+    pub fn open(agent: &'static dyn Agent, cwd: Option<&Path>) -> Result<Self, StoreError> {
+        Places::find(agent, cwd).map(Self::at)
     }
 
-    pub fn at(places: Places) -> Self {
+    /// The same user's book in another project.
+    pub fn of_project(&self, project: Project) -> Self {
+        Self::at(self.places.for_project(project))
+    }
+
+    fn at(places: Places) -> Self {
         Self {
             places,
             config: OnceLock::new(),
         }
     }
 
+    pub fn agent(&self) -> &'static dyn Agent {
+        self.places.agent
+    }
+
     /// Read when first wanted, since most hook calls never want it.
     pub fn config(&self) -> &Config {
         self.config.get_or_init(|| Config::load(&self.places))
-    }
-
-    pub fn patterns(&self) -> UserPatterns {
-        let compiled =
-            |sources: &[String]| sources.iter().map(|source| Pattern::new(source)).collect();
-        let Config {
-            trap_patterns,
-            correction_patterns,
-            ignore_patterns,
-            ..
-        } = self.config();
-        UserPatterns {
-            traps: compiled(trap_patterns),
-            corrections: compiled(correction_patterns),
-            ignore: compiled(ignore_patterns),
-        }
     }
 }
 

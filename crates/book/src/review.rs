@@ -1,14 +1,13 @@
 //! What a draft would become, and what saving it would mean. The dialog, `add` and a loop's signs
 //! all go by this.
 
-use crate::error::refused;
 use crate::rival::{self, Rival};
-use crate::{Action, Book, BookError, Home, Inbox, Item, Lesson, LessonFile, LessonRef};
-use crate::{Shelf, Use, today};
-use lessonbook_lessons::{Draft, LessonKind, Likeness, Occurrences, Scope};
-use lessonbook_lessons::{TriggerKind, Triggers, edit, memory};
-use lessonbook_shell::Trigger;
-use lessonbook_store::{Changes, StoreError};
+use crate::store::{Changes, Places, StoreError};
+use crate::{Action, Book, BookError, Inbox, InboxItem, Lesson, LessonFile, LessonRef, LessonSet};
+use crate::{LessonUse, SkillFolder, Usage, destination, refused, today};
+use lessonbook_core::lesson::{Draft, LessonKind, Likeness, Occurrences, Scope};
+use lessonbook_core::lesson::{TriggerKind, Triggers, edit, memory};
+use lessonbook_core::shell::CommandPattern;
 
 /// What saving a draft would mean.
 pub enum Save {
@@ -40,9 +39,10 @@ pub struct Review {
     /// With portable paths, and the triggers that its finding supplied.
     pub draft: Draft,
     /// Its finding, if the inbox has it.
-    pub item: Option<Item>,
+    pub item: Option<InboxItem>,
     pub file: LessonFile,
-    pub other_home: Option<Home>,
+    /// Another skill that it could well go to.
+    pub other_skill: Option<SkillFolder>,
     /// The entry's exact text.
     pub entry: String,
     pub triggers: Triggers,
@@ -50,6 +50,59 @@ pub struct Review {
 }
 
 impl Review {
+    /// `elsewhere` overrides the skill that the draft or its finding would choose.
+    pub fn of(
+        book: &Book,
+        draft: &Draft,
+        elsewhere: Option<&SkillFolder>,
+        changes: &Changes,
+    ) -> Result<Self, BookError> {
+        let places = &book.places;
+        let kind = draft.kind();
+        let item = match draft.get("finding") {
+            Some(id) => Inbox::read(places)?.get(id).cloned(),
+            None => None,
+        };
+        let old = lesson_to_replace(places, draft, changes)?;
+        let inherited = old
+            .as_ref()
+            .map(|old| old.entry.triggers())
+            .unwrap_or_default();
+        let draft = completed(places, draft, item.as_ref(), &inherited)?;
+
+        let mut likely = Vec::new();
+        if let Some(item) = &item {
+            let destinations = destination::of_finding(places, &item.finding);
+            likely.extend([destinations.likeliest, destinations.other]);
+        }
+        let skill = elsewhere
+            .cloned()
+            .or(destination::named_by(places, &draft)?)
+            .or_else(|| old.as_ref()?.file.skill.clone())
+            .or_else(|| likely.first().cloned())
+            .unwrap_or(SkillFolder::catch_all(Scope::Project));
+        let can_move = kind.belongs_to_a_skill() && old.is_none();
+        let other_skill = likely.into_iter().find(|other| can_move && *other != skill);
+        let file = LessonFile::for_new(places, kind, &skill)?;
+
+        let text = changes.read(&file.path)?.unwrap_or_default();
+        let mut format = edit::format_for(&text, kind, today());
+        let counted = old.as_ref().and_then(|old| old.entry.occurrences());
+        format.history = counted.or(item.as_ref().map(history_of));
+        format.inherited = inherited;
+        let mut review = Self {
+            entry: draft.render(&format),
+            triggers: draft.triggers(&format.inherited),
+            save: Save::New,
+            other_skill,
+            draft,
+            item,
+            file,
+        };
+        review.save = review.meaning(book, old, changes)?;
+        Ok(review)
+    }
+
     pub fn finding(&self) -> Option<String> {
         self.item.as_ref().map(|item| item.finding.id.clone())
     }
@@ -76,7 +129,7 @@ impl Review {
         Action::Add {
             path: path.clone(),
             kind: self.file.kind,
-            home: self.file.home.clone(),
+            skill: self.file.skill.clone(),
             text: self.entry.clone(),
             replaces: old.map(LessonRef::to),
             finding: self.finding(),
@@ -86,11 +139,10 @@ impl Review {
     /// Counts the draft as one more occurrence of `rival`, if that is an entry with a count.
     pub fn as_repeat_of(&self, rival: &Rival) -> Option<Action> {
         let lesson = rival.lesson.as_ref()?;
-        let is_counted = |kind| kind == LessonKind::Lesson;
-        if !is_counted(self.draft.kind()) || !is_counted(lesson.file.kind) {
+        if !self.draft.kind().keeps_a_count() || !lesson.file.kind.keeps_a_count() {
             return None;
         }
-        let last_seen = self.item.as_ref().and_then(Item::last_seen);
+        let last_seen = self.item.as_ref().and_then(InboxItem::last_seen);
         Some(Action::Repeat {
             lesson: LessonRef::to(lesson),
             draft: self.draft.clone(),
@@ -98,114 +150,39 @@ impl Review {
             finding: self.finding(),
         })
     }
-}
 
-impl Book {
-    /// `elsewhere` overrides the home that the draft or its finding would choose.
-    pub fn review(
-        &self,
-        draft: &Draft,
-        elsewhere: Option<&Home>,
-        changes: &Changes,
-    ) -> Result<Review, BookError> {
-        let kind = draft.kind();
-        let inbox = match draft.get("finding") {
-            Some(_) => self.inbox()?,
-            None => Inbox::default(),
-        };
-        let item = draft.get("finding").and_then(|id| inbox.get(id)).cloned();
-        let old = self.lesson_to_replace(draft, changes)?;
-        let inherited = old.as_ref().map(|old| old.entry.triggers());
-        let inherited = inherited.unwrap_or_default();
-
-        let mut draft = draft.clone();
-        if let Some(item) = &item {
-            suggest_triggers(&mut draft, item, &inherited);
+    /// The same lesson again is counted, not copied.
+    pub fn count_as_duplicate(&self, places: &Places, same: &Rival) -> Result<(), StoreError> {
+        let lesson = same.lesson.as_ref();
+        if let Some(finding) = self.finding() {
+            Inbox::update(places, |inbox| match (inbox.get_mut(&finding), lesson) {
+                (Some(item), Some(lesson)) => item.mark_saved(lesson.id.clone()),
+                (Some(item), None) => item.mark_written(),
+                (None, _) => {}
+            })?;
         }
-        draft.rewrite(|text| self.places.portable(text));
-        let triggers = draft.triggers(&inherited);
-        let commands = draft.triggers(&Triggers::default());
-        let mut commands = commands.get(TriggerKind::OnCommand).iter();
-        if commands.any(|command| Trigger::new(command).is_none()) {
-            return refused(
-                "`on-command` must be the leading words of one command, such as `npm install`",
-            );
-        }
-
-        let mut likely_homes = Vec::new();
-        if let Some(item) = &item {
-            let (first, second) = self.homes_for(&item.finding);
-            likely_homes.extend([first].into_iter().chain(second));
-        }
-        let named = self.home_named_by(&draft)?;
-        let home = elsewhere
-            .cloned()
-            .or(named)
-            .or_else(|| old.as_ref()?.file.home.clone())
-            .or_else(|| likely_homes.first().cloned())
-            .unwrap_or(Home::default_of(Scope::Project));
-        let can_move = kind.belongs_to_a_skill() && old.is_none();
-        let other_home = likely_homes.into_iter().find(|other| *other != home);
-        let file = LessonFile {
-            path: self.path_for(kind, &home)?,
-            kind,
-            home: kind.belongs_to_a_skill().then_some(home),
-        };
-
-        let text = changes.read(&file.path)?.unwrap_or_default();
-        let mut form = edit::form_for(&text, kind, today());
-        let counted = old.as_ref().and_then(|old| old.entry.occurrences());
-        form.history = counted.or(item.as_ref().map(history_of));
-        form.inherited = inherited;
-        let mut review = Review {
-            other_home: other_home.filter(|_| can_move),
-            entry: draft.render(&form),
-            save: Save::New,
-            triggers,
-            draft,
-            item,
-            file,
-        };
-        review.save = self.meaning_of_save(&review, old, changes)?;
-        Ok(review)
+        let repeated = lesson.map(|lesson| (lesson.key(), LessonUse::Repeated));
+        Usage::add(places, repeated.as_slice())
     }
 
-    fn lesson_to_replace(
+    fn meaning(
         &self,
-        draft: &Draft,
-        changes: &Changes,
-    ) -> Result<Option<Lesson>, BookError> {
-        let Some(id) = draft.get("replace") else {
-            return Ok(None);
-        };
-        let old = self.shelf_after(changes).find(id)?.clone();
-        if old.file.kind != draft.kind() {
-            return refused(format!(
-                "{} is a {}, so a {} cannot replace it; retire it instead",
-                old.id,
-                old.file.kind.name(),
-                draft.kind().name()
-            ));
-        }
-        Ok(Some(old))
-    }
-
-    fn meaning_of_save(
-        &self,
-        review: &Review,
+        book: &Book,
         old: Option<Lesson>,
         changes: &Changes,
     ) -> Result<Save, BookError> {
-        let Review { draft, file, .. } = review;
-        let note = file.path.with_file_name(memory::file_name(draft));
-        if file.kind == LessonKind::Memory && changes.read(&note)?.is_some() {
+        let note = self
+            .file
+            .path
+            .with_file_name(memory::file_name(&self.draft));
+        if self.file.kind == LessonKind::Memory && changes.read(&note)?.is_some() {
             return Ok(Save::NameTaken);
         }
-        let shelf = self.shelf_after(changes);
-        let saved_as = review.item.as_ref().map_or(&[][..], |item| &item.saved_as);
-        let rival = rival::closest(self, draft, &shelf, old.as_ref(), saved_as);
+        let lessons = LessonSet::after(&book.places, changes);
+        let saved_as = self.item.as_ref().map_or(&[][..], |item| &item.saved_as);
+        let rival = rival::closest(&book.places, &self.draft, &lessons, old.as_ref(), saved_as);
         Ok(match (rival, old) {
-            (Some((Likeness::Same, rival)), _) => match review.as_repeat_of(&rival) {
+            (Some((Likeness::Same, rival)), _) => match self.as_repeat_of(&rival) {
                 Some(count) => Save::Repeat { rival, count },
                 None => Save::Same(rival),
             },
@@ -215,57 +192,78 @@ impl Book {
             },
             (Some((Likeness::Conflict, rival)), None) => Save::Conflict(rival),
             (Some((Likeness::Near, rival)), None) => Save::Close(rival),
-            (None, None) => self.new_or_full(&shelf, file),
+            (None, None) => new_or_full(book, &lessons, &self.file),
         })
     }
+}
 
-    fn new_or_full(&self, shelf: &Shelf, file: &LessonFile) -> Save {
-        let lessons = shelf.taking_room_in(file);
-        match self.limit_of(file) {
-            Some(limit) if lessons.len() >= limit => Save::Full {
+fn lesson_to_replace(
+    places: &Places,
+    draft: &Draft,
+    changes: &Changes,
+) -> Result<Option<Lesson>, BookError> {
+    let Some(id) = draft.get("replace") else {
+        return Ok(None);
+    };
+    let old = LessonSet::after(places, changes).find(id)?.clone();
+    if old.file.kind != draft.kind() {
+        return refused(format!(
+            "{} is a {}, so a {} cannot replace it; retire it instead",
+            old.id,
+            old.file.kind.name(),
+            draft.kind().name()
+        ));
+    }
+    Ok(Some(old))
+}
+
+/// The draft with portable paths. Its finding supplies a trigger only where neither the draft nor
+/// the old entry has one.
+fn completed(
+    places: &Places,
+    draft: &Draft,
+    item: Option<&InboxItem>,
+    inherited: &Triggers,
+) -> Result<Draft, BookError> {
+    let mut draft = draft.clone();
+    if let Some(InboxItem { finding, .. }) = item {
+        let derived = [
+            (TriggerKind::OnCommand, &finding.on_command),
+            (TriggerKind::OnError, &finding.on_error),
+        ];
+        for (kind, value) in derived {
+            if inherited.get(kind).is_empty() {
+                draft.suggest(kind.field(), value.as_ref());
+            }
+        }
+    }
+    draft.rewrite(|text| places.portable(text));
+
+    let own = draft.triggers(&Triggers::default());
+    let mut commands = own.get(TriggerKind::OnCommand).iter();
+    if commands.any(|command| CommandPattern::new(command).is_none()) {
+        return refused(
+            "`on-command` must be the leading words of one command, such as `npm install`",
+        );
+    }
+    Ok(draft)
+}
+
+fn new_or_full(book: &Book, all: &LessonSet, file: &LessonFile) -> Save {
+    let lessons = all.taking_room_in(file);
+    match file.limit(book) {
+        Some(limit) if lessons.len() >= limit => {
+            let least_used = Usage::read(&book.places).least_used(&lessons);
+            Save::Full {
                 limit,
-                least_used: self.usage().least_used(&lessons).first().copied().cloned(),
-            },
-            _ => Save::New,
+                least_used: least_used.first().copied().cloned(),
+            }
         }
-    }
-
-    /// How many entries a file should hold at most, if its kind has a limit.
-    pub fn limit_of(&self, file: &LessonFile) -> Option<usize> {
-        // The two catch-all files take the lessons of all work that has no skill of its own.
-        const CATCH_ALL_FACTOR: usize = 5;
-        let is_catch_all = file.home.as_ref()?.is_default();
-        Some(self.config().max_entries * if is_catch_all { CATCH_ALL_FACTOR } else { 1 })
-    }
-
-    /// The same lesson again is counted, not copied.
-    pub fn count_duplicate(&self, review: &Review, same: &Rival) -> Result<(), StoreError> {
-        let lesson = same.lesson.as_ref();
-        if let Some(finding) = review.finding() {
-            self.update_inbox(|inbox| match lesson {
-                Some(lesson) => inbox.mark_saved(&finding, lesson.id.clone()),
-                None => inbox.mark_written(&finding),
-            })?;
-        }
-        let repeated = lesson.map(|lesson| (lesson.key(), Use::Repeated));
-        self.count(repeated.as_slice())
+        _ => Save::New,
     }
 }
 
-/// The evidence supplies a trigger only where neither the draft nor the old entry has one.
-fn suggest_triggers(draft: &mut Draft, item: &Item, inherited: &Triggers) {
-    let derived = [
-        (TriggerKind::OnCommand, &item.finding.on_command),
-        (TriggerKind::OnError, &item.finding.on_error),
-    ];
-    for (kind, value) in derived {
-        if inherited.get(kind).is_empty() {
-            draft.suggest(kind.field(), value.as_ref());
-        }
-    }
-}
-
-fn history_of(item: &Item) -> Occurrences {
+fn history_of(item: &InboxItem) -> Occurrences {
     Occurrences {
         count: item.sessions() as u32,
         first: item.first_seen().unwrap_or_else(today),

@@ -1,7 +1,9 @@
 //! What is already written that a draft repeats, resembles or contradicts.
 
-use crate::{Book, Lesson, Shelf};
-use lessonbook_lessons::{Draft, Gist, LessonKind, Likeness};
+use crate::lessons::instructions;
+use crate::store::Places;
+use crate::{Lesson, LessonSet};
+use lessonbook_core::lesson::{Draft, Gist, LessonKind, Likeness};
 use lessonbook_text::{Redacted, prose};
 
 /// Enough to tell it from the draft, and little enough to show beside it.
@@ -17,26 +19,27 @@ pub struct Rival {
 
 /// `old` is the lesson that the draft replaces, and `saved_as` those saved from its finding.
 pub(crate) fn closest(
-    book: &Book,
+    places: &Places,
     draft: &Draft,
-    shelf: &Shelf,
+    lessons: &LessonSet,
     old: Option<&Lesson>,
     saved_as: &[String],
 ) -> Option<(Likeness, Rival)> {
     let gist = Gist::of(draft);
     let mut rivals = Vec::new();
-    for lesson in &shelf.lessons {
+    for lesson in &lessons.lessons {
         if old.is_some_and(|old| old.id == lesson.id) {
             continue;
         }
         if let Some(likeness) = likeness_to(lesson, draft, &gist, saved_as) {
-            rivals.push((likeness, of_lesson(book, lesson)));
+            rivals.push((likeness, of_lesson(places, lesson)));
         }
     }
     // A loop is given only its signs as constraints, so no instruction can stand in for one.
     if draft.kind() != LessonKind::Sign {
-        let passages = book.instructions().into_iter();
-        rivals.extend(passages.filter_map(|(place, text)| of_passage(&gist, place, &text)));
+        let passages = instructions::read(places).into_iter();
+        rivals
+            .extend(passages.filter_map(|passage| of_passage(&gist, passage.place, &passage.text)));
     }
     rivals.into_iter().max_by_key(|(likeness, rival)| {
         let kind = rival.lesson.as_ref().map(|lesson| lesson.file.kind);
@@ -56,7 +59,7 @@ fn likeness_to(
         return likeness;
     }
     match (draft.kind(), lesson.file.kind) {
-        (LessonKind::Lesson, LessonKind::Lesson)
+        (LessonKind::RepeatedMistake, LessonKind::RepeatedMistake)
             if gist.has_title_of(&theirs) || saved_as.contains(&lesson.id) =>
         {
             Some(Likeness::Same)
@@ -64,19 +67,19 @@ fn likeness_to(
         (ours, theirs) if ours == theirs => likeness,
         // A sign binds only in a loop and a repeated mistake is counted, so neither repeats a
         // lesson of another kind.
-        (LessonKind::Sign | LessonKind::Lesson, _) | (_, LessonKind::Sign) => None,
+        (LessonKind::Sign | LessonKind::RepeatedMistake, _) | (_, LessonKind::Sign) => None,
         _ => likeness,
     }
 }
 
-fn of_lesson(book: &Book, lesson: &Lesson) -> Rival {
+fn of_lesson(places: &Places, lesson: &Lesson) -> Rival {
     let entry = &lesson.entry;
     let text = match entry.advice() {
         Some(advice) => format!("{}: {advice}", entry.title),
         None => entry.prose(),
     };
     Rival {
-        place: format!("{}:{}", book.places.show(&lesson.file.path), entry.line),
+        place: format!("{}:{}", places.show(&lesson.file.path), entry.line),
         text: Redacted::line(&text, LONGEST_TEXT),
         lesson: Some(lesson.clone()),
     }

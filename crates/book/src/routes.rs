@@ -1,87 +1,84 @@
 //! Where a retrospective sends a finding. One finding may take several routes.
 
-use crate::{Book, Item};
-use lessonbook_detect::{Cause, Kind};
-use lessonbook_lessons::LessonKind;
+use crate::store::Places;
+use crate::{InboxItem, LessonFile, destination};
+use lessonbook_core::detect::{Cause, Finding, FindingKind};
+use lessonbook_core::lesson::LessonKind;
 use lessonbook_text::{has_any, prose};
 use serde::Serialize;
 
 #[rustfmt::skip]
 const PERSONAL: &[&str] = &[
-    "i prefer", "i like", "i'd rather", "answer", "reply", "respond", "ask me", "tell me", "call me", "explain", "summary", "summaries", "emoji", "emojis", "until i",
-    "답변", "대답", "말투", "존댓말", "물어", "설명", "回答", "回复", "问我", "解释", "答え", "返答", "聞いて", "説明", "敬語",
+    "i prefer", "i like", "i'd rather", "answer", "reply", "respond", "ask me", "tell me",
+    "call me", "explain", "summary", "summaries", "emoji", "emojis", "until i",
+    "답변", "대답", "말투", "존댓말", "물어", "설명",
+    "回答", "回复", "问我", "解释", "答え", "返答", "聞いて", "説明", "敬語",
 ];
 const ABOUT_A_SKILL: &[&str] = &["skill", "스킬", "技能", "スキル"];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Route {
-    /// `gotcha`, `knowledge`, `lesson` or `memory`, which go through the dialog; or `docs` or `skill`, which are diffs.
+    /// A kind of lesson, which goes through the dialog; or `docs` or `skill`, which are diffs.
     pub route: &'static str,
     pub to: String,
 }
 
-impl Item {
-    /// What a retrospective calls it.
-    pub fn class(&self) -> &'static str {
-        if self.finding.kind == Kind::Decision {
-            "discovery"
-        } else {
-            self.finding.kind.name()
+impl Route {
+    /// The likeliest first.
+    pub fn all_for(places: &Places, item: &InboxItem) -> Vec<Self> {
+        let finding = &item.finding;
+        let skill = destination::of_finding(places, finding).likeliest;
+        let to_file = |kind: LessonKind| {
+            let file = LessonFile::for_new(places, kind, &skill).ok()?;
+            Some(Self {
+                route: kind.name(),
+                to: places.show(&file.path),
+            })
+        };
+        let docs = Self {
+            route: "docs",
+            to: places.agent.facts().instructions_file.to_owned(),
+        };
+
+        let mut routes = Vec::new();
+        if finding.kind != FindingKind::Decision && (item.strikes() > 1 || finding.harmful) {
+            routes.extend(to_file(LessonKind::RepeatedMistake));
         }
+        match finding.kind {
+            FindingKind::Decision => routes.extend(to_file(LessonKind::Knowledge)),
+            FindingKind::Mistake => {
+                routes.extend(to_file(LessonKind::Gotcha));
+                routes.extend(finding.belongs_in_docs().then_some(docs));
+            }
+            FindingKind::Correction if has_any(&prose::fold(&finding.evidence), PERSONAL) => {
+                routes.push(to_file(LessonKind::Memory).unwrap_or(docs));
+            }
+            FindingKind::Correction if finding.cause == Cause::Work && !skill.is_catch_all() => {
+                routes.extend(to_file(LessonKind::Gotcha));
+            }
+            FindingKind::Correction => routes.push(docs),
+        }
+        routes.extend(to_blamed_skill(places, finding));
+        routes
     }
 }
 
-impl Book {
-    /// The likeliest first.
-    pub fn routes(&self, item: &Item) -> Vec<Route> {
-        let finding = &item.finding;
-        let (home, _) = self.homes_for(finding);
-        let file = |kind: LessonKind| {
-            Some(Route {
-                route: kind.name(),
-                to: self.places.show(&self.path_for(kind, &home).ok()?),
-            })
-        };
-        let docs = || {
-            Some(Route {
-                route: "docs",
-                to: "CLAUDE.md".to_owned(),
-            })
-        };
-        let words = prose::fold(&finding.evidence);
-        let mut routes = match finding.kind {
-            Kind::Decision => vec![file(LessonKind::Knowledge)],
-            Kind::Mistake if finding.belongs_in_docs() => {
-                vec![file(LessonKind::Gotcha), docs()]
-            }
-            Kind::Mistake => vec![file(LessonKind::Gotcha)],
-            Kind::Correction if has_any(&words, PERSONAL) => {
-                vec![file(LessonKind::Memory).or_else(docs)]
-            }
-            Kind::Correction if finding.cause == Cause::Work && !home.is_default() => {
-                vec![file(LessonKind::Gotcha)]
-            }
-            Kind::Correction => vec![docs()],
-        };
-        if finding.kind != Kind::Decision && (item.strikes() > 1 || finding.harmful) {
-            routes.insert(0, file(LessonKind::Lesson));
+/// The skill's own text, if that is what was wrong.
+fn to_blamed_skill(places: &Places, finding: &Finding) -> Option<Route> {
+    let skill = finding.skill.as_ref()?;
+    let folder = destination::of_skill(places, skill)?;
+    let words = prose::fold(&finding.evidence);
+    let is_blamed = match finding.kind {
+        FindingKind::Correction => {
+            has_any(&words, ABOUT_A_SKILL) || words.contains(&format!("/{}", skill.name))
         }
-        if let Some((skill, home)) = finding
-            .skill
-            .as_ref()
-            .and_then(|skill| Some((skill, self.home_of_skill(skill)?)))
-        {
-            let is_blamed = finding.kind == Kind::Correction
-                && (has_any(&words, ABOUT_A_SKILL) || words.contains(&format!("/{}", skill.name)));
-            if is_blamed
-                || (finding.kind == Kind::Mistake && self.skill_gave_command(&home, skill, finding))
-            {
-                let to = self
-                    .skill_file(&home)
-                    .map_or_else(|| home.name().to_owned(), |file| self.places.show(&file));
-                routes.push(Some(Route { route: "skill", to }));
-            }
-        }
-        routes.into_iter().flatten().collect()
+        FindingKind::Mistake => destination::skill_gave_command(places, &folder, finding),
+        FindingKind::Decision => false,
+    };
+    if !is_blamed {
+        return None;
     }
+    let file = places.agent.skill_file(places, &folder);
+    let to = file.map_or_else(|| folder.name().to_owned(), |file| places.show(&file));
+    Some(Route { route: "skill", to })
 }

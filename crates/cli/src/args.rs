@@ -1,9 +1,9 @@
 //! The command line. Help and completions come from here.
 
-use crate::add::AddOptions;
+use crate::field_flags::AddOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use lessonbook_lessons::Promotion;
+use lessonbook_core::lesson::{Promotion, Scope};
 use std::path::PathBuf;
 
 /// Stops Claude Code from repeating its mistakes.
@@ -37,6 +37,29 @@ pub struct SetupOptions {
     pub mode: Mode,
 }
 
+#[derive(Args)]
+pub struct InboxOptions {
+    /// Those of every project
+    #[arg(long)]
+    pub all: bool,
+    /// The five strongest, as /retro is given them
+    #[arg(long, conflicts_with_all = ["all", "json"])]
+    pub retro: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct ReplayOptions {
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Also print each prompt that the collectors would have sent
+    #[arg(long, conflicts_with = "json")]
+    pub prompts: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Register the hooks, the two skills and a block in CLAUDE.md
@@ -67,7 +90,7 @@ pub enum Command {
     Promote {
         id: String,
         /// Where it goes [default: its own skill, or else claude-md]
-        #[arg(long, value_parser = PossibleValuesParser::new(Promotion::NAMES).try_map(|name| Promotion::named(&name).ok_or("unknown place")))]
+        #[arg(long, value_parser = promotion_parser())]
         to: Option<Promotion>,
         #[command(flatten)]
         mode: Mode,
@@ -92,16 +115,7 @@ pub enum Command {
         mode: Mode,
     },
     /// Show the project's waiting findings, strongest first
-    Inbox {
-        /// Those of every project
-        #[arg(long)]
-        all: bool,
-        /// The five strongest, as /retro is given them
-        #[arg(long, conflicts_with_all = ["all", "json"])]
-        retro: bool,
-        #[command(flatten)]
-        format: Format,
-    },
+    Inbox(InboxOptions),
     /// Decline a finding for good
     Dismiss {
         id: String,
@@ -119,15 +133,7 @@ pub enum Command {
         format: Format,
     },
     /// Walk transcripts Stop by Stop and explain each finding. Writes nothing
-    Replay {
-        #[arg(value_name = "FILE", required = true)]
-        files: Vec<PathBuf>,
-        /// Also print each prompt that the collectors would have sent
-        #[arg(long, conflicts_with = "json")]
-        prompts: bool,
-        #[command(flatten)]
-        format: Format,
-    },
+    Replay(ReplayOptions),
     /// Show what each lesson has done
     Stats {
         #[command(flatten)]
@@ -142,6 +148,21 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Handle one hook event, given as JSON on stdin. Claude Code runs this
     Hook,
+}
+
+impl SetupOptions {
+    pub fn scope(&self) -> Scope {
+        if self.project {
+            Scope::Project
+        } else {
+            Scope::User
+        }
+    }
+}
+
+fn promotion_parser() -> impl TypedValueParser<Value = Promotion> {
+    let names = PossibleValuesParser::new(Promotion::ALL.map(Promotion::name));
+    names.try_map(|name| Promotion::named(&name).ok_or("unknown place"))
 }
 
 #[cfg(test)]

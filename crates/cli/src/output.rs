@@ -1,7 +1,8 @@
-//! Everything that the CLI prints. Text from files and transcripts reaches the terminal without escapes or secrets.
+//! Everything that the CLI prints. Text from files and transcripts reaches the terminal without
+//! escapes or secrets.
 
 use comfy_table::{ContentArrangement, Table, presets};
-use lessonbook_store::{Changes, Places};
+use lessonbook_book::store::{Changes, Places};
 use lessonbook_text::{printable, without_secrets};
 use std::io::{self, Write};
 

@@ -1,46 +1,54 @@
 //! memory-health-check: four lines, once a session.
 
-use crate::run::{Session, or_logged};
-use lessonbook_book::BookError;
-use lessonbook_host::Reply;
+use lessonbook_book::advice::{Advice, Health};
+use lessonbook_book::store::log::or_logged;
+use lessonbook_book::{BookError, Session, notices};
+use lessonbook_core::hook::Reply;
+use lessonbook_core::text;
 use lessonbook_text::Redacted;
 
+/// More at once would be a chore. The rest comes in the next session.
 const MOST_ADVICE: usize = 4;
-const DAYS_BETWEEN_OFFERS: i64 = 7;
+/// Enough for a file's name and five entries with their commands.
+const LONGEST_ADVICE: usize = 900;
 
 pub fn once_a_session(session: &Session) -> Result<Reply, BookError> {
     if !session.state()?.claim("health")? {
         return Ok(Reply::Silent);
     }
-    let book = &session.book;
-    or_logged(crate::prune_old_sessions(book));
-    let health = book.health();
-    let mut lines = health.lines.to_vec();
-    let is_due = |subject: &str| {
-        session.can_be_answered() && or_logged(book.take_turn(subject, DAYS_BETWEEN_OFFERS))
-    };
-    let due = |is_warning: bool| {
-        let due = health
-            .advice
-            .iter()
-            .filter(|advice| advice.is_warning == is_warning && is_due(&advice.subject));
-        due.take(MOST_ADVICE)
-            .map(|advice| Redacted::line(&advice.text, 900).to_string())
-            .collect::<Vec<_>>()
-    };
-    let mut offers = due(true);
+    or_logged(session.prune_old_ones());
+    let health = Health::of(&session.book);
+    let mut lines = Vec::from(health.lines.map(|line| line.text));
+
+    let (warnings, remarks): (Vec<Advice>, Vec<Advice>) =
+        health.advice.into_iter().partition(Advice::is_warning);
+    let mut offers = due(session, &warnings);
     if !offers.is_empty() {
-        offers.extend(due(false));
-        lines.push(format!(
-            "After the user's own request is done, offer this once, and change nothing unless they agree: {}. To retire or promote, call AskUserQuestion (with a header and two options) with the question `[lessonbook retire ID]`, or `[lessonbook promote ID]` and a line `to: skill`, `claude-md` or `guard`.",
-            offers.join(" | ")
+        offers.extend(due(session, &remarks));
+        lines.push(text!(
+            "health-offer.md",
+            offers = offers.join(" | "),
+            question_tool = session.book.agent().facts().question_tool
         ));
     }
-    Ok(Reply::Print(
-        lines
-            .iter()
-            .map(|line| format!("[HEALTH] {line}"))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    ))
+    let lines: Vec<String> = lines
+        .iter()
+        .map(|line| format!("[HEALTH] {line}"))
+        .collect();
+    Ok(Reply::Print(lines.join("\n")))
+}
+
+/// The advice that has not been offered this week.
+fn due(session: &Session, advice: &[Advice]) -> Vec<String> {
+    let is_due = |advice: &&Advice| {
+        session.call.can_be_answered
+            && or_logged(notices::take_turn(
+                session.places(),
+                &advice.key,
+                notices::WEEKLY,
+            ))
+    };
+    let due = advice.iter().filter(is_due).take(MOST_ADVICE);
+    due.map(|advice| Redacted::line(&advice.text, LONGEST_ADVICE).to_string())
+        .collect()
 }

@@ -1,7 +1,7 @@
 //! Typing a `lessonbook` command is the approval, so one that Claude runs needs the user's.
 
-use lessonbook_host::Reply;
-use lessonbook_shell::{Command, Dialect, parse};
+use lessonbook_core::hook::Reply;
+use lessonbook_core::shell::{Command, Dialect, parse};
 
 pub const READ_ONLY_COMMANDS: [&str; 9] = [
     "list",
@@ -22,7 +22,9 @@ pub fn confirmation(script: &str, dialect: Dialect) -> Option<Reply> {
         .contains("lessonbook");
     (is_named && parse(script, dialect).iter().any(may_change_something)).then(|| {
         Reply::Confirm(
-            "This lessonbook command changes your lessons or its set-up. Allow it only if you want that.".to_owned(),
+            "This lessonbook command changes your lessons or its set-up. Allow it only if you \
+             want that."
+                .to_owned(),
         )
     })
 }

@@ -1,176 +1,145 @@
-//! Runs a hook so that no fault of ours is ever in the user's way: it exits 0, in time, and leaves a line in the log.
+//! Runs a hook so that no fault of ours is ever in the user's way: it exits 0, in time, and leaves
+//! a line in the log.
 
-use lessonbook_book::{Book, BookError};
-use lessonbook_host::{Hook, HookCall, Output, Reply, layout};
-use lessonbook_store::{Folder, StopChannel, log};
+use lessonbook_book::agent::Agent;
+use lessonbook_book::store::log;
+use lessonbook_book::{Book, BookError, Session};
+use lessonbook_core::hook::{Expected, Hook, HookCall, Output, Reply};
+use std::error::Error;
 use std::io::{self, IsTerminal, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+/// The host writes the input at once, so a longer wait means that there is none.
 const SECONDS_FOR_INPUT: u64 = 2;
+/// Longer than the wait for a lock.
 const SECONDS_FOR_A_CALL: u64 = 10;
 /// A first Stop reads the whole transcript.
 const SECONDS_FOR_A_STOP: u64 = 60;
+/// Only a tool's whole output could come near this.
 const LARGEST_INPUT: usize = 64 * 1024 * 1024;
+const CHUNK: usize = 16 * 1024;
+const WATCHDOG_STACK: usize = 128 * 1024;
 
+/// In seconds since the start.
 static DEADLINE: AtomicU64 = AtomicU64::new(SECONDS_FOR_INPUT);
 
-/// One hook call, in its project.
-pub struct Session<'a> {
-    pub book: Book,
-    pub call: &'a HookCall,
-}
-
-impl Session<'_> {
-    /// A call without an id has no state, since it could be any session's.
-    pub fn id(&self) -> Result<&str, BookError> {
-        self.call
-            .session_id
-            .as_deref()
-            .ok_or_else(|| BookError::Refused("the hook's input has no session_id".to_owned()))
-    }
-
-    pub fn state(&self) -> Result<Folder, BookError> {
-        Ok(self.book.places.session_state(self.id()?))
-    }
-
-    pub fn transcript(&self) -> Option<PathBuf> {
-        layout::find_transcript(self.call.transcript_path.as_deref()?)
-    }
-
-    pub fn can_be_answered(&self) -> bool {
-        lessonbook_host::is_attended() && !self.call.never_asks
-    }
-
-    /// Sends Claude back from a Stop by the channel that the user chose.
-    pub fn send_back(&self, prompt: String) -> Reply {
-        match self.book.config().stop_channel {
-            StopChannel::Stderr => Reply::SendBack(prompt),
-            StopChannel::Context => Reply::context(prompt),
-        }
-    }
+#[derive(Clone, Copy)]
+pub struct Program {
+    pub agent: &'static dyn Agent,
+    pub name: &'static str,
+    pub expected: Expected,
 }
 
 pub fn is_switched_off() -> bool {
     std::env::var_os("LESSONBOOK").is_some_and(|value| value.eq_ignore_ascii_case("off"))
 }
 
-/// For a step whose failure should not cost the rest of the hook's work.
-pub fn or_logged<T: Default, E: std::fmt::Display>(result: Result<T, E>) -> T {
-    result.unwrap_or_else(|fault| {
-        log::record("hook", &fault.to_string());
-        T::default()
-    })
-}
+impl Program {
+    /// For a hook with an executable of its own. No argument makes it exit 2, which would block.
+    pub fn run_with_arguments(
+        self,
+        usage: &str,
+        handle: impl FnOnce(&Session) -> Result<Reply, BookError>,
+    ) -> ExitCode {
+        let stdout = match std::env::args_os().nth(1) {
+            None if io::stdin().is_terminal() => self.help(usage),
+            None => return self.run(handle),
+            Some(arg) if arg == "--help" || arg == "-h" => self.help(usage),
+            Some(arg) if arg == "--version" || arg == "-V" => {
+                format!("{} {}\n", self.name, env!("CARGO_PKG_VERSION"))
+            }
+            Some(arg) => {
+                self.log(&format!("unknown argument {}", arg.display()));
+                String::new()
+            }
+        };
+        finish(&Output {
+            stdout,
+            ..Output::default()
+        })
+    }
 
-/// A hook with an executable of its own. No argument makes it exit 2, which would block a prompt.
-pub fn executable(
-    name: &'static str,
-    usage: &str,
-    event: &str,
-    handle: impl FnOnce(&Session) -> Result<Reply, BookError>,
-) -> ExitCode {
-    let help = || {
-        format!(
-            "Usage: {name}{usage}\n\nA {event} hook for Claude Code, which gives it JSON on stdin. `lessonbook install` registers it.\n"
-        )
-    };
-    let stdout = match std::env::args_os().nth(1) {
-        None if io::stdin().is_terminal() => help(),
-        None => return hook(name, event, handle),
-        Some(arg) if arg == "--help" || arg == "-h" => help(),
-        Some(arg) if arg == "--version" || arg == "-V" => {
-            format!("{name} {}\n", env!("CARGO_PKG_VERSION"))
+    pub fn run(self, handle: impl FnOnce(&Session) -> Result<Reply, BookError>) -> ExitCode {
+        panic::set_hook(Box::new(move |panic| self.log(&panic.to_string())));
+        let watchdog = std::thread::Builder::new().stack_size(WATCHDOG_STACK);
+        watchdog.spawn(move || self.exit_at_the_deadline()).ok();
+        match panic::catch_unwind(AssertUnwindSafe(|| self.answer(handle))) {
+            Ok(Ok(output)) => return finish(&output),
+            Ok(Err(fault)) => self.log(&fault.to_string()),
+            Err(_) => {}
         }
-        Some(arg) => {
-            log::record(name, &format!("unknown argument {}", arg.display()));
-            String::new()
-        }
-    };
-    finish(&Output {
-        stdout,
-        ..Output::default()
-    })
-}
+        ExitCode::SUCCESS
+    }
 
-pub fn hook(
-    name: &'static str,
-    default_event: &str,
-    handle: impl FnOnce(&Session) -> Result<Reply, BookError>,
-) -> ExitCode {
-    let is_off = is_switched_off();
-    let record = move |fault: &str| {
-        if !is_off {
-            log::record(name, fault);
+    fn answer(
+        self,
+        handle: impl FnOnce(&Session) -> Result<Reply, BookError>,
+    ) -> Result<Output, Box<dyn Error>> {
+        // Read even when off: the host reports a closed pipe as an error.
+        let call = self.read_call()?;
+        if is_switched_off() {
+            return Ok(Output::default());
         }
-    };
-    panic::set_hook(Box::new(move |panic| record(&panic.to_string())));
-    let watchdog = move || {
+        let seconds = match call.hook {
+            Hook::Stop(_) => SECONDS_FOR_A_STOP,
+            _ => SECONDS_FOR_A_CALL,
+        };
+        DEADLINE.store(seconds, Ordering::Relaxed);
+        let book = Book::open(self.agent, call.cwd.as_deref())?;
+        let reply = handle(&Session { book, call: &call })?;
+        Ok(self.agent.output(&call, reply))
+    }
+
+    /// Stops at the end of the JSON, so that a stdin which stays open costs nothing.
+    fn read_call(self) -> Result<HookCall, Box<dyn Error>> {
+        let mut input = Vec::new();
+        let mut chunk = [0; CHUNK];
+        loop {
+            let length = io::stdin().read(&mut chunk)?;
+            input.extend_from_slice(&chunk[..length]);
+            let is_last = length == 0 || input.len() > LARGEST_INPUT;
+            if !is_last && !input.trim_ascii_end().ends_with(b"}") {
+                continue;
+            }
+            match self.agent.parse_call(&input, self.expected) {
+                Ok(call) => return Ok(call),
+                Err(error) if error.is_eof() && !is_last => {}
+                Err(error) => {
+                    let place = format!("line {} column {}", error.line(), error.column());
+                    return Err(format!("the hook's input is not a JSON object, at {place}").into());
+                }
+            }
+        }
+    }
+
+    fn exit_at_the_deadline(self) {
         let mut waited = 0;
         while waited < DEADLINE.load(Ordering::Relaxed) {
             std::thread::sleep(Duration::from_secs(1));
             waited += 1;
         }
-        record(&format!("gave up after {waited} seconds"));
+        self.log(&format!("gave up after {waited} seconds"));
         std::process::exit(0)
-    };
-    std::thread::Builder::new()
-        .stack_size(128 * 1024)
-        .spawn(watchdog)
-        .ok();
-
-    let work = || -> Result<Output, Box<dyn std::error::Error>> {
-        // Read even when off: the host reports a closed pipe as an error.
-        let call = read_call(default_event)?;
-        if is_off {
-            return Ok(Output::default());
-        }
-        DEADLINE.store(
-            if matches!(call.hook, Hook::Stop(_)) {
-                SECONDS_FOR_A_STOP
-            } else {
-                SECONDS_FOR_A_CALL
-            },
-            Ordering::Relaxed,
-        );
-        let session = Session {
-            book: Book::open(call.cwd.as_deref())?,
-            call: &call,
-        };
-        Ok(handle(&session)?.output(&call.event_name))
-    };
-    match panic::catch_unwind(AssertUnwindSafe(work)) {
-        Ok(Ok(output)) => return finish(&output),
-        Ok(Err(fault)) => record(&fault.to_string()),
-        Err(_) => {}
     }
-    ExitCode::SUCCESS
-}
 
-/// Stops at the end of the JSON, so that a stdin which stays open costs nothing.
-fn read_call(default_event: &str) -> Result<HookCall, Box<dyn std::error::Error>> {
-    let (mut input, mut chunk) = (Vec::new(), [0; 16 * 1024]);
-    loop {
-        let length = io::stdin().read(&mut chunk)?;
-        input.extend_from_slice(&chunk[..length]);
-        let is_last = length == 0 || input.len() > LARGEST_INPUT;
-        if is_last || input.trim_ascii_end().ends_with(b"}") {
-            match HookCall::parse(&input, default_event) {
-                Err(error) if error.is_eof() && !is_last => {}
-                Err(error) => {
-                    return Err(format!(
-                        "the hook's input is not a JSON object, at line {} column {}",
-                        error.line(),
-                        error.column()
-                    )
-                    .into());
-                }
-                Ok(call) => return Ok(call),
-            }
+    fn log(self, fault: &str) {
+        if !is_switched_off() {
+            log::open(self.agent);
+            log::record(self.name, fault);
         }
+    }
+
+    fn help(self, usage: &str) -> String {
+        format!(
+            "Usage: {}{usage}\n\nA {} hook for {}, which gives it JSON on stdin. \
+             `lessonbook install` registers it.\n",
+            self.name,
+            self.agent.event_name(self.expected),
+            self.agent.facts().product
+        )
     }
 }
 

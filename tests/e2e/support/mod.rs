@@ -14,9 +14,11 @@ pub const GOTCHAS: &str = env!("CARGO_BIN_EXE_gotchas-collector");
 pub const KNOWLEDGE: &str = env!("CARGO_BIN_EXE_knowledge-collector");
 pub const HEALTH: &str = env!("CARGO_BIN_EXE_memory-health-check");
 pub const PROJECT_GOTCHAS: &str = ".claude/skills/project-lessons/gotchas.md";
-pub const PNPM_LESSON: &str = "- **Install with pnpm, not npm**\n  - How to fix: Run pnpm install\n  - On command: `npm install`\n  - On error: `Unsupported URL Type \"workspace:\"`\n";
+pub const PNPM_LESSON: &str = "- **Install with pnpm, not npm**\n  - How to fix: Run pnpm \
+ install\n  - On command: `npm install`\n  - On error: `Unsupported URL Type \"workspace:\"`\n";
 
-/// A throwaway home, config folder and git checkout. Paths are `~/…` for the config folder, or else from the checkout.
+/// A throwaway home, config folder and git checkout. Paths are `~/…` for the config folder, or else
+/// from the checkout.
 #[derive(Clone)]
 pub struct World {
     _folder: std::sync::Arc<tempfile::TempDir>,

@@ -62,7 +62,10 @@ impl Session {
 
     pub fn record(&self, kind: &str, content: Value, more: Value) -> &Self {
         let record = json!({
-            "type": kind, "uuid": unique(), "cwd": self.world.project, "timestamp": chrono::Utc::now().to_rfc3339(),
+            "type": kind,
+            "uuid": unique(),
+            "cwd": self.world.project,
+            "timestamp": chrono::Utc::now().to_rfc3339(),
             "attributionSkill": self.skill, "message": {"content": content},
         });
         self.append(&format!("{}\n", merged(record, more)))
@@ -89,7 +92,12 @@ impl Session {
         );
         self.record(
             "user",
-            json!([{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error}]),
+            json!([{
+                "type": "tool_result",
+                "tool_use_id": id,
+                "content": output,
+                "is_error": is_error,
+            }]),
             more,
         )
     }
@@ -124,7 +132,12 @@ impl Session {
     }
 
     pub fn payload(&self, event: &str, more: Value) -> String {
-        let base = json!({"session_id": self.id, "transcript_path": self.transcript, "cwd": self.world.project, "hook_event_name": event});
+        let base = json!({
+            "session_id": self.id,
+            "transcript_path": self.transcript,
+            "cwd": self.world.project,
+            "hook_event_name": event,
+        });
         merged(base, more).to_string()
     }
 
@@ -187,7 +200,13 @@ impl Session {
     }
 
     pub fn propose(&self, questions: &[&str]) -> Ran {
-        let question = |text: &&str| json!({"question": text, "header": "H", "options": [{"label": "A"}, {"label": "B"}]});
+        let question = |text: &&str| {
+            json!({
+                "question": text,
+                "header": "H",
+                "options": [{"label": "A"}, {"label": "B"}],
+            })
+        };
         let input = json!({"questions": questions.iter().map(question).collect::<Vec<_>>()});
         self.hook(
             "PreToolUse",
@@ -212,7 +231,11 @@ impl Session {
             .collect();
         self.hook(
             "PostToolUse",
-            json!({"tool_name": "AskUserQuestion", "tool_use_id": "ask", "tool_response": {"answers": answers}}),
+            json!({
+                "tool_name": "AskUserQuestion",
+                "tool_use_id": "ask",
+                "tool_response": {"answers": answers},
+            }),
         )
     }
 

@@ -1,143 +1,171 @@
-//! The state of what Claude is given, and what to do about it. The health check and `doctor` show the same.
+//! The state of what the agent is given, and what to do about it. The health check and `doctor`
+//! show the same.
 
 mod lessons;
 mod memory;
 
-pub use lessons::suggestion_for;
+pub use lessons::{pruning, suggestion_for};
 
-use crate::{Book, Shelf};
-use lessonbook_lessons::LessonKind;
-use std::path::PathBuf;
+use crate::{Book, LessonSet};
+use lessonbook_core::lesson::LessonKind;
+use std::path::Path;
 
 /// The counts go into every session's context.
-const MOST_NAMED: usize = 60;
-const WARNING: &str = " ⚠️";
-
-/// Something to offer to the user.
-pub struct Advice {
-    /// The same for the same warning, so that it is not repeated.
-    pub subject: String,
-    pub text: String,
-    /// Old or unlisted notes are often fine, so Claude brings them up only along with a warning.
-    pub is_warning: bool,
-}
+const MOST_SKILLS_NAMED: usize = 60;
+/// More than this would bury the advice itself.
+const MOST_LISTED: usize = 5;
 
 pub struct Health {
-    /// MEMORY.md, CLAUDE.md, gotchas and knowledge.
-    pub lines: [String; 4],
+    /// On memory, instructions, gotchas and knowledge.
+    pub lines: [HealthLine; 4],
     pub advice: Vec<Advice>,
 }
 
-fn mark(is_over: bool) -> &'static str {
-    if is_over { WARNING } else { "" }
+pub struct HealthLine {
+    pub text: String,
+    pub has_warning: bool,
+}
+
+/// Something to offer to the user.
+pub struct Advice {
+    pub topic: Topic,
+    /// The same for the same warning, so that it is not repeated.
+    pub key: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    BadSetting,
+    BadLessonFile,
+    UnreadableMemory,
+    Long,
+    /// The host loads only a part of the memory index.
+    Cut,
+    Full,
+    /// What the counts say of one lesson.
+    Lesson,
+    StaleNotes,
+    UnlistedNotes,
+}
+
+impl Health {
+    pub fn of(book: &Book) -> Self {
+        let lessons = LessonSet::in_scope(&book.places);
+        let mut advice = Vec::new();
+        let lines = [
+            memory::check(book, &mut advice),
+            check_instructions(book, &mut advice),
+            count_entries(book, &lessons, "Gotchas", LessonKind::Gotcha),
+            count_entries(book, &lessons, "Knowledge", LessonKind::Knowledge),
+        ];
+        for problem in &lessons.problems {
+            advice.push(Advice::new(
+                Topic::BadLessonFile,
+                &problem.path,
+                problem.text.clone(),
+            ));
+        }
+        for problem in &book.config().problems {
+            advice.push(Advice {
+                topic: Topic::BadSetting,
+                key: problem.clone(),
+                text: problem.clone(),
+            });
+        }
+        advice.extend(lessons::check(book, &lessons));
+        Self { lines, advice }
+    }
 }
 
 impl Advice {
-    fn new(kind: &str, path: &std::path::Path, text: String) -> Self {
+    fn new(topic: Topic, path: &Path, text: String) -> Self {
+        // The date of each offer is stored under its key.
+        let name = match topic {
+            Topic::BadSetting | Topic::BadLessonFile | Topic::UnreadableMemory => "unreadable",
+            Topic::Long => "long",
+            Topic::Cut => "cut",
+            Topic::Full => "full",
+            Topic::Lesson => "lesson",
+            Topic::StaleNotes => "stale",
+            Topic::UnlistedNotes => "unlisted",
+        };
         Self {
-            subject: format!("{kind} {}", path.display()),
+            topic,
+            key: format!("{name} {}", path.display()),
             text,
-            is_warning: true,
+        }
+    }
+
+    /// Old or unlisted notes are often fine, so they are brought up only along with a warning.
+    pub fn is_warning(&self) -> bool {
+        !matches!(self.topic, Topic::StaleNotes | Topic::UnlistedNotes)
+    }
+}
+
+impl HealthLine {
+    /// With the warning sign, if it has one, between `text` and `rest`.
+    fn new(text: &str, warning: Option<&str>, rest: &str) -> Self {
+        Self {
+            text: format!("{text}{}{rest}", warning.unwrap_or_default()),
+            has_warning: warning.is_some(),
         }
     }
 }
 
-/// At most five of `names`, and how many more there are.
+const WARNING: &str = " ⚠️";
+
+fn check_instructions(book: &Book, advice: &mut Vec<Advice>) -> HealthLine {
+    let limit = book.config().max_instruction_lines;
+    let (path, lines) = book.agent().longest_instructions(&book.places);
+    if lines > limit {
+        let text = format!(
+            "{} has {lines} lines: move what only one task needs into a skill or a rules file",
+            book.places.show(&path)
+        );
+        advice.push(Advice::new(Topic::Long, &path, text));
+    }
+    let name = book.agent().facts().instructions_file;
+    let text = format!("{name}: {lines}/{limit} lines");
+    HealthLine::new(&text, (lines > limit).then_some(WARNING), "")
+}
+
+fn count_entries(book: &Book, all: &LessonSet, label: &str, kind: LessonKind) -> HealthLine {
+    let mut has_warning = all
+        .problems
+        .iter()
+        .any(|problem| problem.path.ends_with(kind.file_name()));
+    let mut counts = Vec::new();
+    for lessons in all.by_file().filter(|lessons| lessons[0].file.kind == kind) {
+        let file = &lessons[0].file;
+        has_warning |= lessons::excess_in(book, lessons) > 0;
+        counts.extend(
+            file.skill
+                .as_ref()
+                .map(|skill| (skill.name(), lessons.len())),
+        );
+    }
+    counts.sort_unstable();
+
+    let mut text = format!("{label}:");
+    for (skill, count) in counts.iter().take(MOST_SKILLS_NAMED) {
+        text += &format!(" {skill}({count})");
+    }
+    if counts.len() > MOST_SKILLS_NAMED {
+        text += &format!(" +{} more", counts.len() - MOST_SKILLS_NAMED);
+    }
+    match counts.iter().map(|(_, count)| count).sum::<usize>() {
+        0 => text += " none",
+        total => text += &format!(" | total {total}"),
+    }
+    HealthLine::new(&text, has_warning.then_some(WARNING), "")
+}
+
+/// The first few of `names`, and how many more there are.
 fn listed(names: &[String]) -> String {
-    let more = if names.len() > 5 {
-        format!(" and {} more", names.len() - 5)
-    } else {
-        String::new()
-    };
-    format!("{}{more}", names[..names.len().min(5)].join(", "))
-}
-
-impl Book {
-    pub fn health(&self) -> Health {
-        let (shelf, mut advice) = (self.shelf(), Vec::new());
-        let lines = [
-            format!("MEMORY.md: {}", memory::check(self, &mut advice)),
-            format!("CLAUDE.md: {}", self.check_claude_md(&mut advice)),
-            format!("Gotchas: {}", self.counts(&shelf, LessonKind::Gotcha)),
-            format!("Knowledge: {}", self.counts(&shelf, LessonKind::Knowledge)),
-        ];
-        advice.extend(
-            shelf
-                .problems
-                .iter()
-                .map(|(path, problem)| Advice::new("unreadable", path, problem.clone())),
-        );
-        advice.extend(self.config().problems.iter().map(|problem| Advice {
-            subject: problem.clone(),
-            text: problem.clone(),
-            is_warning: true,
-        }));
-        advice.extend(lessons::check(self, &shelf));
-        Health { lines, advice }
-    }
-
-    fn check_claude_md(&self, advice: &mut Vec<Advice>) -> String {
-        let (root, limit) = (&self.places.project.root, self.config().max_claude_md_lines);
-        let files = [
-            self.places.config.join("CLAUDE.md"),
-            root.join("CLAUDE.md"),
-            root.join(".claude/CLAUDE.md"),
-        ];
-        let length_of = |path: PathBuf| {
-            (
-                self.places
-                    .read(&path)
-                    .ok()
-                    .flatten()
-                    .map_or(0, |text| text.lines().count()),
-                path,
-            )
-        };
-        let (lines, path) = files.into_iter().map(length_of).max().unwrap_or_default();
-        if lines > limit {
-            let text = format!(
-                "{} has {lines} lines: move what only one task needs into a skill or a rules file",
-                self.places.show(&path)
-            );
-            advice.push(Advice::new("long", &path, text));
-        }
-        format!("{lines}/{limit} lines{}", mark(lines > limit))
-    }
-
-    fn counts(&self, shelf: &Shelf, kind: LessonKind) -> String {
-        let files = shelf
-            .by_file()
-            .filter(|lessons| lessons[0].file.kind == kind);
-        let mut counts: Vec<(&str, usize)> = files
-            .filter_map(|lessons| Some((lessons[0].file.home.as_ref()?.name(), lessons.len())))
-            .collect();
-        counts.sort_unstable();
-        let has_problem = shelf
-            .problems
-            .iter()
-            .any(|(path, _)| path.ends_with(kind.file_name()));
-        let warning = mark(
-            has_problem
-                || shelf.by_file().any(|lessons| {
-                    lessons[0].file.kind == kind && lessons::excess_in(self, lessons) > 0
-                }),
-        );
-        if counts.is_empty() {
-            return format!("none{warning}");
-        }
-        let total: usize = counts.iter().map(|(_, count)| count).sum();
-        let each: Vec<String> = counts
-            .iter()
-            .map(|(skill, count)| format!("{skill}({count})"))
-            .collect();
-        let more = if each.len() > MOST_NAMED {
-            format!(" +{} more", each.len() - MOST_NAMED)
-        } else {
-            String::new()
-        };
-        format!(
-            "{}{more} | total {total}{warning}",
-            each[..each.len().min(MOST_NAMED)].join(" ")
-        )
+    let first = names[..names.len().min(MOST_LISTED)].join(", ");
+    match names.len().saturating_sub(MOST_LISTED) {
+        0 => first,
+        more => format!("{first} and {more} more"),
     }
 }

@@ -1,44 +1,19 @@
-//! What a session has been asked and may still be asked. These are the rules that keep the collectors from nagging.
+//! What a session has been asked and may still be asked. These rules keep the collectors from
+//! nagging.
 
 use super::Collector;
-use lessonbook_book::Standing;
-use lessonbook_detect::{Finding, Kind, Worth};
-use lessonbook_store::Config;
-use lessonbook_text::{keep_last, prose};
+use lessonbook_book::Novelty;
+use lessonbook_book::scan::Closing;
+use lessonbook_core::detect::{Finding, FindingKind, Worth};
+use lessonbook_text::keep_last;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
-pub const MOST_GOTCHA_ASKS: u8 = 3;
+/// An agent that ends every turn with a question would otherwise never be asked.
 const MOST_WAITS: u8 = 2;
+/// These two keep the state small, since it is saved at every Stop.
 const MOST_PENDING: usize = 12;
 const MOST_REMEMBERED: usize = 64;
-
-/// What matters in Claude's closing message.
-#[derive(Debug, Default, Clone, Copy, Serialize, Deserialize)]
-pub struct Closing {
-    pub has_marker: bool,
-    pub asks_the_user: bool,
-}
-
-impl Closing {
-    pub fn of(message: &str, config: &Config) -> Self {
-        let lines: Vec<&str> = prose::unfenced_lines(message)
-            .filter(|line| !line.trim().is_empty())
-            .collect();
-        // A question may be followed by the list of its answers.
-        let is_item = |line: &&&str| {
-            line.trim_start()
-                .starts_with(|c: char| c.is_ascii_digit() || c == '-')
-        };
-        let endings = lines
-            .last()
-            .into_iter()
-            .chain(lines.iter().rev().find(|line| !is_item(line)));
-        Self {
-            has_marker: lines.iter().any(|line| config.is_success_marker(line)),
-            asks_the_user: endings.into_iter().any(|line| prose::is_question(line)),
-        }
-    }
-}
 
 pub struct Occasion {
     pub can_be_answered: bool,
@@ -46,22 +21,9 @@ pub struct Occasion {
     pub has_background_tasks: bool,
     pub closing: Closing,
     pub in_loop: bool,
-    /// A knowledge ask with nothing to quote uses up the project's one for the day. A replay's does not.
+    /// A knowledge ask with nothing to quote uses up the project's one for the day, but a replay's
+    /// does not.
     pub counts_against_the_day: bool,
-}
-
-impl Occasion {
-    /// Why nothing is asked now, nor kept for a later Stop.
-    pub fn reason_for_silence(&self) -> Option<&'static str> {
-        match self {
-            Self {
-                can_be_answered: false,
-                ..
-            } => Some("nobody is there to answer"),
-            Self { in_loop: true, .. } => Some("a guardrails loop is running"),
-            _ => None,
-        }
-    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -80,49 +42,43 @@ pub struct Asks {
     knowledge_waits: u8,
 }
 
+impl Occasion {
+    /// Why nothing is asked now, nor kept for a later Stop.
+    pub fn reason_for_silence(&self) -> Option<&'static str> {
+        if !self.can_be_answered {
+            return Some("nobody is there to answer");
+        }
+        self.in_loop.then_some("a guardrails loop is running")
+    }
+}
+
 impl Asks {
     pub fn has_reported(&self, id: &str) -> bool {
         self.reported.iter().any(|old| old == id)
     }
 
-    pub fn note(&mut self, mut finding: Finding, standing: Standing) {
-        self.pending.retain(|old| {
-            old.id != finding.id || (finding.worth == Worth::Queue && old.fix.is_some())
-        });
+    pub fn note(&mut self, finding: Finding, novelty: Novelty) {
+        // A pending finding with a fix outlasts a later, weaker report of it.
+        let is_weaker = finding.worth == Worth::Queue;
+        self.pending
+            .retain(|old| old.id != finding.id || (is_weaker && old.fix.is_some()));
         if finding.worth > Worth::Skip && !self.has_reported(&finding.id) {
             self.reported.push(finding.id.clone());
             keep_last(&mut self.reported, MOST_REMEMBERED);
         }
-        if standing == Standing::Recurring
-            && finding.worth == Worth::Queue
-            && finding.kind != Kind::Decision
-        {
-            (finding.worth, finding.why) =
-                (Worth::Ask, "it has come back in another session".to_owned());
-        }
-        let is_new = matches!(standing, Standing::First | Standing::Recurring)
+        let is_new = matches!(novelty, Novelty::First | Novelty::Recurring)
             && !self.closed.contains(&finding.id);
-        if !is_new && finding.kind == Kind::Decision {
+        if !is_new && finding.kind == FindingKind::Decision {
             self.closed.push(finding.id);
-        } else if is_new
-            && finding.worth == Worth::Ask
-            && self.pending.iter().all(|old| old.id != finding.id)
-        {
+        } else if is_new && finding.worth == Worth::Ask {
             // Strongest first, and among equals the latest.
             self.pending.insert(0, finding);
             self.pending.sort_by_key(|old| {
-                (
-                    !old.harmful,
-                    old.fix.is_none() && old.kind == Kind::Mistake,
-                    old.strikes < 2,
-                )
+                let has_a_way = old.fix.is_some() || old.kind != FindingKind::Mistake;
+                Reverse((old.harmful, has_a_way, old.strikes > 1))
             });
             self.pending.truncate(MOST_PENDING);
         }
-    }
-
-    pub fn leave_to_inbox(&mut self) {
-        self.pending.clear();
     }
 
     /// Why the ask waits for the next Stop, if it does.
@@ -131,30 +87,21 @@ impl Asks {
         collector: Collector,
         occasion: &Occasion,
     ) -> Option<&'static str> {
-        let waits = if collector == Collector::Gotchas {
-            &mut self.gotcha_waits
-        } else {
-            &mut self.knowledge_waits
+        if occasion.is_continuation {
+            return Some("Claude is already answering a Stop hook");
+        }
+        let waits = match collector {
+            Collector::Gotchas => &mut self.gotcha_waits,
+            Collector::Knowledge => &mut self.knowledge_waits,
         };
-        let reason = match occasion {
-            Occasion {
-                is_continuation: true,
-                ..
-            } => return Some("Claude is already answering a Stop hook"),
-            _ if *waits >= MOST_WAITS => None,
-            Occasion {
-                has_background_tasks: true,
-                ..
-            } => Some("background tasks are running"),
-            Occasion {
-                closing:
-                    Closing {
-                        asks_the_user: true,
-                        ..
-                    },
-                ..
-            } => Some("the closing message asks the user a question"),
-            _ => None,
+        let reason = if *waits >= MOST_WAITS {
+            None
+        } else if occasion.has_background_tasks {
+            Some("background tasks are running")
+        } else if occasion.closing.asks_the_user {
+            Some("the closing message asks the user a question")
+        } else {
+            None
         };
         *waits = if reason.is_some() { *waits + 1 } else { 0 };
         reason

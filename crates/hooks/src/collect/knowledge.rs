@@ -1,12 +1,10 @@
 //! knowledge-collector: one ask in a session that did implementation work.
 
 use super::asks::{Asks, Occasion};
-use super::gotchas::{ALREADY_RECORDED, TIMING};
-use super::{Collector, LazyInbox, Verdict, prompts};
-use lessonbook_book::{Book, BookError};
-use lessonbook_detect::{Finding, Implementation};
-
-const IMPLEMENTATION: &str = "implementation";
+use super::verdict::{Filter, Verdict};
+use super::{Collector, LazyInbox, prompts};
+use lessonbook_book::{Book, BookError, InboxItem, Records, notices};
+use lessonbook_core::detect::{Finding, Implementation};
 
 pub fn judge(
     book: &Book,
@@ -16,77 +14,61 @@ pub fn judge(
     inbox: LazyInbox,
 ) -> Result<Verdict, BookError> {
     let mut verdict = Verdict::default();
-    let candidates: Vec<&Finding> = work
+    let decisions: Vec<&Finding> = work
         .decisions()
         .filter(|decision| !asks.closed.contains(&decision.id))
         .collect();
-    if !work.is_enough(!candidates.is_empty(), |_| false) {
-        return verdict.stopped(
-            IMPLEMENTATION,
+    if !work.is_enough(decisions.first().copied(), |_| false) {
+        return Ok(verdict.stop(
+            Filter::Implementation,
             "no two files, three edits, or edit with a decision",
-        );
+        ));
     }
-    verdict.passed(IMPLEMENTATION, "source files were edited");
-    let is_spent = asks.knowledge_asked || (asks.blind_ask_is_spent && candidates.is_empty());
-    if let Some(reason) = occasion
-        .reason_for_silence()
-        .or(is_spent.then_some("the session has had its ask"))
-    {
-        return verdict.stopped(TIMING, reason);
+    verdict.pass(Filter::Implementation, "source files were edited");
+    if let Some(reason) = occasion.reason_for_silence() {
+        return Ok(verdict.stop(Filter::Timing, reason));
+    }
+    if asks.knowledge_asked || (asks.blind_ask_is_spent && decisions.is_empty()) {
+        return Ok(verdict.stop(Filter::Timing, "the session has had its ask"));
     }
 
-    let mut evidence = None;
-    if !candidates.is_empty() {
-        let records = book.records()?;
-        let is_known = |decision: &&Finding| {
-            records.of(decision, inbox).is_some() || inbox.was_asked_anywhere(&decision.id)
-        };
-        let (known, new): (Vec<&Finding>, Vec<&Finding>) =
-            candidates.into_iter().partition(is_known);
-        asks.closed
-            .extend(known.iter().map(|decision| decision.id.clone()));
-        evidence = new.first().copied();
-        if evidence.is_none() {
-            asks.blind_ask_is_spent = true;
-            return verdict.stopped(
-                ALREADY_RECORDED,
-                "every decision of the session is recorded, declined or was asked about",
-            );
+    let mut decision = None;
+    if decisions.is_empty() {
+        verdict.pass(Filter::AlreadyRecorded, "there is no decision to quote");
+    } else {
+        let records = Records::read(&book.places)?;
+        for found in decisions {
+            let was_asked = inbox.get(&found.id).is_some_and(InboxItem::was_ever_asked);
+            if was_asked || records.of(found, inbox).is_some() {
+                asks.closed.push(found.id.clone());
+            } else {
+                decision = decision.or(Some(found));
+            }
         }
+        if decision.is_none() {
+            asks.blind_ask_is_spent = true;
+            let why = "every decision of the session is recorded, declined or was asked about";
+            return Ok(verdict.stop(Filter::AlreadyRecorded, why));
+        }
+        verdict.pass(Filter::AlreadyRecorded, "a decision is not recorded yet");
     }
-    verdict.passed(
-        ALREADY_RECORDED,
-        if evidence.is_some() {
-            "a decision is not recorded yet"
-        } else {
-            "there is no decision to quote"
-        },
-    );
-    if !work.is_enough(evidence.is_some(), |edit| inbox.edit_was_asked_about(edit)) {
-        return verdict.stopped(
-            TIMING,
-            "these edits are a copy of another session's, which has had its ask",
-        );
+
+    if !work.is_enough(decision, |edit| inbox.edit_was_asked_about(edit)) {
+        let why = "these edits are a copy of another session's, which has had its ask";
+        return Ok(verdict.stop(Filter::Timing, why));
     }
     if let Some(reason) = asks.reason_to_wait(Collector::Knowledge, occasion) {
-        return verdict.stopped(TIMING, format!("it waits, as {reason}"));
+        return Ok(verdict.stop(Filter::Timing, format!("it waits, as {reason}")));
     }
-    if evidence.is_none()
+    let subject = format!("knowledge {}", book.places.project.key());
+    if decision.is_none()
         && occasion.counts_against_the_day
-        && !book.take_turn(&format!("knowledge {}", book.places.project.key()), 1)?
+        && !notices::take_turn(&book.places, &subject, notices::DAILY)?
     {
         asks.blind_ask_is_spent = true;
-        return verdict.stopped(
-            TIMING,
-            "the project has had today's ask with nothing to quote",
-        );
+        let why = "the project has had today's ask with nothing to quote";
+        return Ok(verdict.stop(Filter::Timing, why));
     }
     asks.knowledge_asked = true;
-    verdict
-        .asked
-        .extend(evidence.map(|decision| decision.id.clone()));
-    Ok(Verdict {
-        prompt: Some(prompts::knowledge(book, evidence, work.skill())),
-        ..verdict
-    })
+    Ok(verdict.ask(prompts::knowledge(book, decision, work.skill())))
 }

@@ -1,204 +1,230 @@
 //! Judges saved transcripts as the collectors would have, and writes nothing.
 
 use super::asks::{Asks, Occasion};
-use super::gotchas::SUCCESS_SKIP;
-use super::scan::{Merged, Scan};
-use super::{Collector, Verdict, gotchas, knowledge};
-use crate::run::finish;
-use lessonbook_book::{Book, BookError, Inbox, Standing};
-use lessonbook_detect::{Finding, Kind, Worth, Written};
-use lessonbook_host::Output;
+use super::verdict::{Filter, Verdict};
+use super::{Collector, gotchas, knowledge};
+use lessonbook_book::agent::Agent;
+use lessonbook_book::scan::{Closing, Merged, Pause, Scan};
+use lessonbook_book::{Book, BookError, Inbox, Novelty, Records};
+use lessonbook_core::detect::{Finding, FindingKind, Worth, Written};
+use lessonbook_core::hook::Output;
 use lessonbook_text::printable;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
-/// Every finding of a transcript, with the worth and reason of what became of it.
 pub struct Replayed {
-    pub findings: Vec<Finding>,
+    pub findings: Vec<(Finding, Fate)>,
     pub prompts: Vec<String>,
 }
 
-/// A session with someone at the keyboard. At the end of the file there is no later Stop to wait for.
-fn occasion(scan: &Scan, may_wait: bool) -> Occasion {
-    let closing = super::asks::Closing {
-        asks_the_user: may_wait && scan.closing.asks_the_user,
-        ..scan.closing
-    };
-    Occasion {
-        can_be_answered: true,
-        is_continuation: false,
-        has_background_tasks: false,
-        closing,
-        in_loop: false,
-        counts_against_the_day: false,
-    }
+/// What became of a finding.
+pub struct Fate {
+    pub action: Worth,
+    pub why: String,
 }
 
-fn judge(
-    collector: Collector,
-    book: &Book,
-    asks: &mut Asks,
-    scan: &Scan,
-    inbox: &Inbox,
-    may_wait: bool,
-) -> Result<Verdict, BookError> {
-    match collector {
-        Collector::Gotchas => {
-            gotchas::judge(book, asks, &occasion(scan, may_wait), &inbox, &|_| false)
-        }
-        Collector::Knowledge => knowledge::judge(
-            book,
-            asks,
-            scan.detector.implementation(),
-            &occasion(scan, may_wait),
-            &inbox,
-        ),
-    }
+/// A session with someone at the keyboard, in which no lesson has been given.
+struct Replay<'a> {
+    book: &'a Book,
+    inbox: Inbox,
+    asks: Asks,
+    found: Merged,
+    fates: HashMap<String, Fate>,
+    prompts: Vec<String>,
 }
 
 /// Walks a transcript Stop by Stop.
-pub fn replay(path: &Path, book: &Book) -> Result<Replayed, BookError> {
-    let (inbox, mut scan, mut asks) = (book.inbox()?, Scan::default(), Asks::default());
-    let (mut found, mut prompts, mut fault) = (Merged::default(), Vec::new(), None);
-    let mut fates: HashMap<String, (Worth, String)> = HashMap::new();
-    scan.walk(path, book, &mut |scan, is_end| {
-        for finding in scan.detector.stop() {
-            found.add(finding.clone());
-            asks.note(finding, Standing::First);
-        }
-        let pending: Vec<(String, String)> = asks
-            .pending
-            .iter()
-            .map(|finding| (finding.id.clone(), finding.why.clone()))
-            .collect();
-        // Whether an ask with nothing to quote was due depends on the day's other sessions, so it is left out.
-        asks.blind_ask_is_spent = true;
-        for collector in [Collector::Gotchas, Collector::Knowledge] {
-            let verdict =
-                judge(collector, book, &mut asks, scan, &inbox, !is_end).unwrap_or_else(|error| {
-                    fault = Some(error);
-                    Verdict::default()
-                });
-            let held_back = verdict
-                .filters
-                .last()
-                .filter(|_| verdict.prompt.is_none())
-                .map(|(_, said)| said.trim_start_matches("stopped: "));
-            for (id, why) in pending.iter().filter(|_| collector == Collector::Gotchas) {
-                let not_asked = || {
-                    (
-                        Worth::Queue,
-                        format!(
-                            "{why}, but {}",
-                            held_back.unwrap_or("the ask had no room for it")
-                        ),
-                    )
-                };
-                fates.insert(
-                    id.clone(),
-                    if verdict.asked.contains(id) {
-                        (Worth::Ask, why.clone())
-                    } else {
-                        not_asked()
-                    },
-                );
-            }
-            for id in verdict
-                .asked
-                .iter()
-                .filter(|_| collector == Collector::Knowledge)
-            {
-                fates.insert(
-                    id.clone(),
-                    (
-                        Worth::Ask,
-                        "it is the best evidence of a decision".to_owned(),
-                    ),
-                );
-            }
-            prompts.extend(verdict.prompt);
+pub fn replay(book: &Book, path: &Path) -> Result<Replayed, BookError> {
+    let mut replay = Replay::new(book)?;
+    // Whether an ask with nothing to quote was due depends on the day's other sessions.
+    replay.asks.blind_ask_is_spent = true;
+    let mut scan = Scan::default();
+    let mut outcome = Ok(());
+    scan.walk(book, path, &mut |scan, pause| {
+        if outcome.is_ok() {
+            outcome = replay.stop(scan, pause);
         }
     })?;
-    scan.require_records(path)?;
-    fault.map_or(Ok(()), Err)?;
+    scan.require_records(book, path)?;
+    outcome?;
 
-    let records = book.records()?;
-    for finding in &mut found.0 {
-        let fate = fates
-            .remove(&finding.id)
-            .filter(|(worth, _)| *worth == Worth::Ask || finding.worth > Worth::Skip);
-        (finding.worth, finding.why) = match (fate, records.of(finding, &inbox)) {
-            (Some((Worth::Ask, why)), _) => (Worth::Ask, why),
-            (_, Some(recorded)) if finding.worth > Worth::Skip => (
-                Worth::Skip,
-                format!("already recorded: {}", recorded.reason()),
-            ),
-            _ if finding.written == Written::Perhaps => (
-                Worth::Queue,
-                "Claude wrote to its instructions in answer".to_owned(),
-            ),
-            (fate, _) => fate.unwrap_or((finding.worth.min(Worth::Queue), finding.why.clone())),
-        };
+    let records = Records::read(&book.places)?;
+    let mut findings = Vec::new();
+    for finding in std::mem::take(&mut replay.found.0) {
+        let fate = replay.last_fate(&finding, &records);
+        findings.push((finding, fate));
     }
-    found.0.sort_by_key(|finding| finding.at.line);
+    findings.sort_by_key(|(finding, _)| finding.at.line);
     Ok(Replayed {
-        findings: found.0,
-        prompts,
+        findings,
+        prompts: replay.prompts,
     })
 }
 
 /// `--replay FILE`: the whole transcript as a single Stop.
-pub(crate) fn replay_one_stop(collector: Collector, name: &str, args: &[OsString]) -> ExitCode {
+pub(crate) fn replay_one_stop(
+    agent: &'static dyn Agent,
+    collector: Collector,
+    args: &[OsString],
+) -> Output {
     let output = match args {
-        [file] => one_stop(collector, Path::new(file)).map_err(|error| error.to_string()),
+        [file] => one_stop(agent, collector, Path::new(file)).map_err(|error| error.to_string()),
         _ => Err("--replay takes one transcript".to_owned()),
     };
-    finish(&output.unwrap_or_else(|error| Output {
-        stderr: printable(&format!("{name}: {error}\n")),
+    output.unwrap_or_else(|error| Output {
+        stderr: printable(&format!("{}: {error}\n", collector.program())),
         exit_code: 1,
         ..Output::default()
-    }))
+    })
 }
 
-fn one_stop(collector: Collector, path: &Path) -> Result<Output, BookError> {
-    let (book, mut scan, mut asks) = (Book::open(None)?, Scan::default(), Asks::default());
-    let findings = scan.read(path, &book)?;
-    scan.require_records(path)?;
+fn one_stop(
+    agent: &'static dyn Agent,
+    collector: Collector,
+    path: &Path,
+) -> Result<Output, BookError> {
+    let book = Book::open(agent, None)?;
+    let mut scan = Scan::default();
+    let findings = scan.read(&book, path)?;
+    scan.require_records(&book, path)?;
+    let mut replay = Replay::new(&book)?;
     let is_all_well = findings
         .iter()
-        .all(|finding| finding.kind == Kind::Decision);
-    findings
-        .into_iter()
-        .for_each(|finding| asks.note(finding, Standing::First));
+        .all(|finding| finding.kind == FindingKind::Decision);
+    for finding in findings {
+        replay.asks.note(finding, Novelty::First);
+    }
     let verdict = match collector {
-        Collector::Gotchas if is_all_well => Verdict::default().stopped(
-            SUCCESS_SKIP,
+        Collector::Gotchas if is_all_well => Verdict::default().stop(
+            Filter::SuccessSkip,
             "nothing failed, and the user corrected nothing",
         ),
-        _ => judge(collector, &book, &mut asks, &scan, &book.inbox()?, true),
-    }?;
-    let mut lines: Vec<String> = verdict
-        .filters
-        .iter()
-        .map(|(filter, said)| format!("{filter}: {said}\n"))
-        .collect();
-    let unreached = gotchas::FILTERS.iter().filter(|filter| {
-        collector == Collector::Gotchas
-            && verdict
-                .filters
-                .iter()
-                .all(|(reached, _)| reached != *filter)
-    });
-    lines.extend(unreached.map(|filter| format!("{filter}: not reached\n")));
-    let exit_code = if verdict.prompt.is_some() { 2 } else { 0 };
-    Ok(Output {
-        stdout: printable(&lines.concat()),
-        stderr: verdict
-            .prompt
-            .map(|prompt| prompt + "\n")
-            .unwrap_or_default(),
-        exit_code,
-    })
+        _ => replay.judge(collector, &scan, Pause::EarlierStop)?,
+    };
+
+    let mut report = String::new();
+    for (filter, why) in &verdict.passed {
+        report += &format!("{}: passed: {why}\n", filter.name());
+    }
+    if let Some((filter, why)) = &verdict.stopped {
+        report += &format!("{}: stopped: {why}\n", filter.name());
+    }
+    for filter in gotchas::FILTERS {
+        if collector == Collector::Gotchas && !verdict.has_reached(filter) {
+            report += &format!("{}: not reached\n", filter.name());
+        }
+    }
+    let mut output = Output {
+        stdout: printable(&report),
+        ..Output::default()
+    };
+    if let Some(ask) = verdict.ask {
+        output.stderr = ask.prompt + "\n";
+        output.exit_code = 2;
+    }
+    Ok(output)
+}
+
+impl<'a> Replay<'a> {
+    fn new(book: &'a Book) -> Result<Self, BookError> {
+        Ok(Self {
+            book,
+            inbox: Inbox::read(&book.places)?,
+            asks: Asks::default(),
+            found: Merged::default(),
+            fates: HashMap::new(),
+            prompts: Vec::new(),
+        })
+    }
+
+    fn stop(&mut self, scan: &mut Scan, pause: Pause) -> Result<(), BookError> {
+        for finding in scan.detector.stop() {
+            self.found.add(finding.clone());
+            self.asks.note(finding, Novelty::First);
+        }
+        let pending = self.asks.pending.clone();
+        let verdict = self.judge(Collector::Gotchas, scan, pause)?;
+        let asked = verdict.ask.as_ref().map_or(&[][..], |ask| &ask.findings);
+        let held_back = verdict
+            .stopped
+            .as_ref()
+            .map_or("the ask had no room for it", |(_, why)| why);
+        for finding in pending {
+            let fate = if asked.contains(&finding.id) {
+                Fate::new(Worth::Ask, &finding.why)
+            } else {
+                Fate::new(Worth::Queue, &format!("{}, but {held_back}", finding.why))
+            };
+            self.fates.insert(finding.id, fate);
+        }
+        self.prompts.extend(verdict.ask.map(|ask| ask.prompt));
+
+        if let Some(ask) = self.judge(Collector::Knowledge, scan, pause)?.ask {
+            for id in ask.findings {
+                let fate = Fate::new(Worth::Ask, "it is the best evidence of a decision");
+                self.fates.insert(id, fate);
+            }
+            self.prompts.push(ask.prompt);
+        }
+        Ok(())
+    }
+
+    fn judge(
+        &mut self,
+        collector: Collector,
+        scan: &Scan,
+        pause: Pause,
+    ) -> Result<Verdict, BookError> {
+        let occasion = Occasion {
+            can_be_answered: true,
+            is_continuation: false,
+            has_background_tasks: false,
+            closing: Closing {
+                // At the end of the file there is no later Stop to wait for.
+                asks_the_user: scan.closing.asks_the_user && pause != Pause::EndOfFile,
+                ..scan.closing
+            },
+            in_loop: false,
+            counts_against_the_day: false,
+        };
+        let Self { book, asks, .. } = self;
+        let inbox = &self.inbox;
+        match collector {
+            Collector::Gotchas => gotchas::judge(book, asks, &occasion, &inbox, &|_| false),
+            Collector::Knowledge => knowledge::judge(
+                book,
+                asks,
+                scan.detector.implementation(),
+                &occasion,
+                &inbox,
+            ),
+        }
+    }
+
+    fn last_fate(&mut self, finding: &Finding, records: &Records) -> Fate {
+        let at_its_stop = match self.fates.remove(&finding.id) {
+            Some(fate) if fate.action == Worth::Ask => return fate,
+            fate => fate.filter(|_| finding.worth > Worth::Skip),
+        };
+        if finding.worth > Worth::Skip
+            && let Some(recorded) = records.of(finding, &self.inbox)
+        {
+            let reason = recorded.reason(self.book.agent());
+            return Fate::new(Worth::Skip, &format!("already recorded: {reason}"));
+        }
+        if finding.written == Written::Perhaps {
+            return Fate::new(Worth::Queue, gotchas::WRITTEN_IN_ANSWER);
+        }
+        at_its_stop.unwrap_or_else(|| Fate::new(finding.worth.min(Worth::Queue), &finding.why))
+    }
+}
+
+impl Fate {
+    fn new(action: Worth, why: &str) -> Self {
+        Self {
+            action,
+            why: why.to_owned(),
+        }
+    }
 }

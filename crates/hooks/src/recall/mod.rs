@@ -1,29 +1,33 @@
-//! Brings lessons back when they matter. The lesson files alone are enough: state only keeps us from repeating ourselves.
+//! Brings lessons back when they matter. The lesson files alone are enough: state only keeps us
+//! from repeating ourselves.
 
 mod commands;
 mod loading;
 mod results;
 
 pub use commands::before_command;
-pub use loading::{at_start, note_skill, with_skill};
+pub use loading::{at_start, forget_loaded, note_skill, with_skill};
 pub use results::after_result;
 
-use crate::run::{Session, or_logged};
-use lessonbook_book::{BookError, Home, Lesson};
-use lessonbook_detect::Mistakes;
-use lessonbook_store::Stored;
-
+use lessonbook_book::store::Stored;
+use lessonbook_book::store::log::or_logged;
+use lessonbook_book::{Book, BookError, Lesson, Session, SkillFolder};
+use lessonbook_core::detect::Mistakes;
+use lessonbook_text::clip;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// More lessons at one call would bury the one that matters.
+const MOST_QUOTED: usize = 3;
 
 /// What the hooks have seen and said in a session as it runs.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Live {
-    used_skills: BTreeSet<Home>,
+pub struct Recalled {
+    used_skills: BTreeSet<SkillFolder>,
     /// Hashes of an agent and a file that its context holds.
     loaded: Vec<u64>,
-    /// The ids of the lessons that Claude has been shown.
+    /// The ids of the lessons that the agent has been shown.
     pub given: BTreeSet<String>,
     /// The ids of the lessons that have denied a command, and whether it was then run all the same.
     denied: BTreeMap<String, bool>,
@@ -33,37 +37,34 @@ pub struct Live {
     pub retro_prompt: Option<String>,
 }
 
-impl Stored for Live {
+impl Stored for Recalled {
     const NAME: &'static str = "live.json";
     const IS_HOT: bool = true;
 }
 
-/// `None` if the change could not be saved.
-fn update_live<R>(session: &Session, change: impl FnOnce(&mut Live) -> R) -> Option<R> {
-    let updated = || Ok::<_, BookError>(Some(session.state()?.update(change)?));
-    or_logged(updated())
-}
+impl Recalled {
+    pub fn read(session: &Session) -> Self {
+        let state = session.state().ok();
+        state
+            .and_then(|state| state.read().ok())
+            .unwrap_or_default()
+    }
 
-pub fn read_live(session: &Session) -> Live {
-    session
-        .state()
-        .ok()
-        .and_then(|state| state.read().ok())
-        .unwrap_or_default()
+    /// `None` if the change could not be saved.
+    pub fn update<R>(session: &Session, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
+        let updated = || -> Result<R, BookError> { Ok(session.state()?.update(change)?) };
+        or_logged(updated().map(Some))
+    }
 }
 
 /// A few lessons, each with its place, within the budget.
-fn quote_lessons(session: &Session, lessons: &[&Lesson]) -> String {
+fn quote_lessons(book: &Book, lessons: &[&Lesson]) -> String {
     // A character may count as two of the host's units.
-    let each = session.book.config().recall_budget / 2 / lessons.len().max(1);
+    let each = book.config().recall_budget / 2 / lessons.len().max(1);
     let quote = |lesson: &&Lesson| {
-        let text = format!(
-            "From {} (id {}):\n{}",
-            session.book.places.show(&lesson.file.path),
-            lesson.id,
-            lesson.text()
-        );
-        lessonbook_text::clip(&text, each)
+        let place = book.places.show(&lesson.file.path);
+        let text = format!("From {place} (id {}):\n{}", lesson.id, lesson.text());
+        clip(&text, each)
     };
     lessons.iter().map(quote).collect::<Vec<_>>().join("\n")
 }

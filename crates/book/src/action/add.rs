@@ -1,0 +1,110 @@
+//! Writing a new entry, a repeat or a memory note.
+
+use super::{Done, describe, no_place, retire, text_of};
+use crate::lessons::SKILL_FILE;
+use crate::store::{Changes, Places};
+use crate::{BookError, Lesson, LessonFile, LessonSet, SkillFolder, refused};
+use chrono::NaiveDate;
+use lessonbook_core::lesson::{Document, Draft, LessonKind, count_repeat, edit, memory};
+use std::path::Path;
+
+/// Adds `entry` to `file`, and retires `old`.
+pub(super) fn entry(
+    places: &Places,
+    file: LessonFile,
+    entry: &str,
+    old: Option<&Lesson>,
+    changes: &mut Changes,
+) -> Result<Done, BookError> {
+    let path = file.path.clone();
+    let mut text = text_of(&path, changes)?;
+    if text.trim_start_matches('\u{feff}').is_empty() {
+        text += file.kind.spec().header;
+    }
+    if let Some(skill) = file.skill.as_ref().and_then(SkillFolder::skill_text) {
+        changes.scaffold(&path.with_file_name(SKILL_FILE), skill)?;
+    }
+
+    let is_there = || {
+        Document::parse(&text)
+            .entries
+            .iter()
+            .any(|there| there.text == entry)
+    };
+    let text = match old {
+        Some(old) if old.file.path == path => {
+            retire::archive(old, "replaced", changes)?;
+            edit::replace(&text, &old.entry, entry, file.kind)
+        }
+        _ if is_there() => {
+            return refused(format!("{} has this entry already", places.show(&path)));
+        }
+        _ => edit::insert(&text, entry, file.kind),
+    };
+    let text = text.map_err(no_place(&path))?;
+    let mut written = LessonSet::parse(file, &text).lessons.into_iter();
+    let new = written.rfind(|lesson| lesson.entry.text == entry);
+    let new = new.ok_or(edit::NoPlace).map_err(no_place(&path))?;
+    changes.write(&path, text)?;
+
+    let mut summary = format!("Saved {}", describe(places, &new));
+    if let Some(old) = old {
+        if old.file.path != path {
+            retire::take_out(old, "replaced", changes)?;
+        }
+        summary += &format!(", and retired \"{}\"", old.title());
+    }
+    Ok(Done {
+        summary,
+        lesson_id: Some(new.id),
+    })
+}
+
+pub(super) fn repeat(
+    places: &Places,
+    lesson: &Lesson,
+    draft: &Draft,
+    date: NaiveDate,
+    changes: &mut Changes,
+) -> Result<Done, BookError> {
+    let path = &lesson.file.path;
+    let text = count_repeat(&text_of(path, changes)?, &lesson.entry, draft, date);
+    changes.write(path, text.map_err(no_place(path))?)?;
+    Ok(Done {
+        summary: format!("Counted a repeat of {}", describe(places, lesson)),
+        lesson_id: Some(lesson.id.clone()),
+    })
+}
+
+pub(super) fn require_free_name(
+    places: &Places,
+    note: &Path,
+    changes: &Changes,
+) -> Result<(), BookError> {
+    if changes.read(note)?.is_none() {
+        return Ok(());
+    }
+    refused(format!(
+        "{} exists now; propose it again, under another name or to overwrite it",
+        places.show(note)
+    ))
+}
+
+/// Writes a note and its line in the index.
+pub(super) fn note(
+    places: &Places,
+    note: &Path,
+    text: &str,
+    index_line: &str,
+    changes: &mut Changes,
+) -> Result<String, BookError> {
+    let index_name = LessonKind::Memory.file_name();
+    let index_path = note.with_file_name(index_name);
+    let index = memory::with_line(&text_of(&index_path, changes)?, index_line);
+    changes.write(note, format!("{text}\n"))?;
+    changes.write(&index_path, index)?;
+    Ok(format!(
+        "Saved {}, and listed it in {index_name}",
+        places.show(note)
+    ))
+}

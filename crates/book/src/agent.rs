@@ -1,0 +1,136 @@
+//! All that Lessonbook needs to know of a coding agent. An adapter implements these traits, and
+//! no other crate knows the agent's formats, names or paths.
+
+use crate::SkillFolder;
+use crate::store::{Changes, Places, StoreError};
+use lessonbook_core::event::Event;
+use lessonbook_core::hook::{Expected, HookCall, Output, Reply};
+use lessonbook_core::lesson::Scope;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub trait Agent: Protocol + Transcripts + Layout + Sync {
+    fn facts(&self) -> &'static Facts;
+}
+
+/// Names for our messages, and the host's limits.
+pub struct Facts {
+    pub product: &'static str,
+    /// The file of standing instructions.
+    pub instructions_file: &'static str,
+    /// The tool that asks the user a question.
+    pub question_tool: &'static str,
+    /// The most text that a hook can give the agent at once, in UTF-16 units.
+    pub context_limit: usize,
+    /// How much of the memory index is loaded.
+    pub memory_lines: usize,
+    pub memory_characters: usize,
+    /// A made-up session in which `npm install` fails and `pnpm install` works.
+    pub sample_transcript: &'static [u8],
+}
+
+/// How hooks are called, and how they answer.
+pub trait Protocol {
+    fn parse_call(&self, input: &[u8], expected: Expected) -> serde_json::Result<HookCall>;
+    fn output(&self, call: &HookCall, reply: Reply) -> Output;
+    /// The host's name for an event, for `--help`.
+    fn event_name(&self, expected: Expected) -> &'static str;
+    /// The session whose shell started this process, if one did.
+    fn current_session(&self) -> Option<String>;
+}
+
+/// How far a transcript has been read. Only the adapter knows what is in it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Cursor(pub Option<Box<RawValue>>);
+
+/// The same for each subagent, by the number that its events carry.
+pub type SubagentCursors = BTreeMap<u64, Cursor>;
+
+pub type Visit<'a> = &'a mut dyn FnMut(Event);
+
+/// What the host has written down of its sessions.
+pub trait Transcripts {
+    /// The transcript that a hook call means by `given`, if there is one.
+    fn find_transcript(&self, given: &Path) -> Option<PathBuf>;
+    /// Whether `path` is still the file that `cursor` read, and has not shrunk or been rewritten.
+    fn continues(&self, path: &Path, cursor: &Cursor) -> io::Result<bool>;
+    /// Visits the events after `cursor`, and moves it past them.
+    fn read(&self, path: &Path, cursor: &mut Cursor, visit: Visit) -> io::Result<()>;
+    fn read_subagents(&self, main: &Path, cursors: &mut SubagentCursors, visit: Visit);
+    /// Whether any line that `cursor` has passed was a record of a transcript.
+    fn has_records(&self, cursor: &Cursor) -> bool;
+    /// Visits the events of a whole transcript that is in memory.
+    fn read_bytes(&self, transcript: &[u8], visit: Visit);
+    /// The folder that holds the transcripts of all projects.
+    fn transcripts_folder(&self, places: &Places) -> PathBuf;
+    /// The main transcripts at or under `path`.
+    fn transcripts_in(&self, path: &Path) -> Vec<PathBuf>;
+    /// The folder that a past session worked in. For a worktree that is gone, its repository.
+    fn folder_of_session(&self, transcript: &Path) -> Option<PathBuf>;
+}
+
+/// Where the host keeps things, and which of them it loads.
+pub trait Layout {
+    /// The user's own folder of the host's settings and skills.
+    fn config_folder(&self) -> Result<PathBuf, StoreError>;
+    /// Where the host was started, if it says.
+    fn launch_folder(&self) -> Option<PathBuf>;
+    /// The folder of the host's settings in this checkout.
+    fn project_config_folder(&self, places: &Places) -> PathBuf;
+
+    /// Every folder that could hold lessons. Where a skill has one in the main checkout and one in
+    /// this worktree, the main one comes first.
+    fn skill_folders(&self, places: &Places) -> Vec<(SkillFolder, PathBuf)>;
+    /// The folder in which a skill's new lessons are written.
+    fn path_of_skill(&self, places: &Places, skill: &SkillFolder) -> PathBuf;
+    /// The skill that the host would run for `name`, in any of its spellings.
+    fn find_skill(&self, places: &Places, name: &str) -> Option<SkillFolder>;
+    /// The file that defines a skill, if there is one.
+    fn skill_file(&self, places: &Places, skill: &SkillFolder) -> Option<PathBuf>;
+    /// Whether an update of a plugin would replace this file.
+    fn belongs_to_a_plugin(&self, places: &Places, file: &Path) -> bool;
+
+    /// The files that the agent is given as standing instructions here.
+    fn instruction_files(&self, places: &Places) -> Vec<PathBuf>;
+    /// The longest of the main instruction files, and its number of lines.
+    fn longest_instructions(&self, places: &Places) -> (PathBuf, usize);
+    /// The instruction file that takes a promoted lesson, and what a new one must start with.
+    fn instructions_to_add_to(&self, places: &Places, scope: Scope) -> (PathBuf, &'static str);
+    /// `rule` in a form that is only text in an instruction file.
+    fn inert_in_instructions(&self, rule: &str) -> String;
+    /// The same for the skill file whose text is `skill`.
+    fn inert_in_skill(&self, rule: &str, skill: &str) -> String;
+
+    fn memory_folder(&self, places: &Places) -> PathBuf;
+    /// As `memory_folder`, unless we may not write there.
+    fn writable_memory_folder(&self, places: &Places) -> Result<PathBuf, StoreError>;
+}
+
+/// Registering with the host. It is apart from `Agent`, so that hooks do not carry its code.
+pub trait Setup {
+    /// Returns what the user should be told afterwards.
+    fn plan_install(
+        &self,
+        places: &Places,
+        scope: Scope,
+        changes: &mut Changes,
+    ) -> anyhow::Result<Vec<String>>;
+    fn plan_uninstall(
+        &self,
+        places: &Places,
+        scope: Scope,
+        changes: &mut Changes,
+    ) -> anyhow::Result<()>;
+    /// What `doctor` says of the hooks.
+    fn check_hooks(&self, places: &Places) -> Vec<(Status, String)>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Ok,
+    Note,
+    Problem,
+}

@@ -1,0 +1,180 @@
+//! What each lesson has done. It is kept in our state, so that a session never dirties a checkout.
+
+use crate::store::{Places, StoreError, Stored};
+use crate::{Lesson, today};
+use chrono::{Datelike, NaiveDate};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// The width of the trend that `stats` shows.
+const WEEKS_KEPT: i32 = 8;
+/// Two working weeks give a trap a fair chance to be met.
+const DAYS_TO_BE_COUNTED: i64 = 14;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LessonKey {
+    pub id: String,
+    /// A personal lesson is counted across projects.
+    pub is_personal: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LessonUse {
+    /// Given with its skill or at the start of a session.
+    Loaded,
+    /// Given because its error appeared.
+    Recalled,
+    Denied,
+    /// The denied command was run all the same.
+    Overridden,
+    /// Its error appeared after the agent had been given it.
+    CameBack,
+    /// It was proposed again.
+    Repeated,
+}
+
+/// The counts of one lesson.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Counts {
+    pub loaded: u32,
+    pub recalled: u32,
+    pub denied: u32,
+    pub overridden: u32,
+    pub came_back: u32,
+    pub repeated: u32,
+    /// When its trap was last met.
+    pub last_met: Option<NaiveDate>,
+    /// How often its trap was met, by week number.
+    weeks: BTreeMap<i32, u32>,
+}
+
+/// The counts of all lessons in scope.
+pub struct Usage {
+    project: UsageFile,
+    personal: UsageFile,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct UsageFile(BTreeMap<String, Counts>);
+
+impl Stored for UsageFile {
+    const NAME: &'static str = "usage.json";
+}
+
+impl Usage {
+    pub fn read(places: &Places) -> Self {
+        Self {
+            project: places.project_state().read().unwrap_or_default(),
+            personal: places.state().read().unwrap_or_default(),
+        }
+    }
+
+    pub fn add(places: &Places, uses: &[(LessonKey, LessonUse)]) -> Result<(), StoreError> {
+        let (personal, project): (Vec<_>, Vec<_>) =
+            uses.iter().partition(|(key, _)| key.is_personal);
+        for (folder, uses) in [
+            (places.project_state(), project),
+            (places.state(), personal),
+        ] {
+            if uses.is_empty() {
+                continue;
+            }
+            let today = today();
+            folder.update(|file: &mut UsageFile| {
+                for (key, what) in uses {
+                    file.0.entry(key.id.clone()).or_default().add(*what, today);
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn of(&self, lesson: &Lesson) -> Counts {
+        let file = if lesson.key().is_personal {
+            &self.personal
+        } else {
+            &self.project
+        };
+        file.0.get(&lesson.id).cloned().unwrap_or_default()
+    }
+
+    /// Guards, then the lessons whose trap is met most, then the newest.
+    pub fn most_useful_first(&self, lessons: &mut [&Lesson]) {
+        lessons.sort_by_cached_key(|lesson| {
+            let entry = &lesson.entry;
+            let counts = self.of(lesson);
+            let repeats = entry
+                .occurrences()
+                .map_or(0, |seen| seen.count.saturating_sub(1));
+            let held = counts
+                .met()
+                .saturating_add(repeats)
+                .saturating_sub(counts.overridden);
+            let latest = counts.last_met.max(entry.date());
+            Reverse((entry.is_guard(), held, latest, entry.line))
+        });
+    }
+
+    /// The lessons that the counts show to be less used than others, the least first. A guard is
+    /// never among them, nor a lesson that is too new to have been counted.
+    pub fn least_used<'a>(&self, lessons: &[&'a Lesson]) -> Vec<&'a Lesson> {
+        let met = |lesson: &Lesson| self.of(lesson).met();
+        let most = lessons.iter().map(|lesson| met(lesson)).max().unwrap_or(0);
+        let is_new = |date: NaiveDate| (today() - date).num_days() < DAYS_TO_BE_COUNTED;
+        let mut lessons = lessons.to_vec();
+        lessons.retain(|lesson| {
+            met(lesson) < most
+                && !lesson.entry.is_guard()
+                && !lesson.entry.date().is_some_and(is_new)
+        });
+        self.most_useful_first(&mut lessons);
+        lessons.reverse();
+        lessons
+    }
+}
+
+impl Counts {
+    pub fn shown(&self) -> u32 {
+        self.loaded + self.recalled + self.denied
+    }
+
+    /// How often its trap was met.
+    pub fn met(&self) -> u32 {
+        self.recalled + self.denied + self.repeated
+    }
+
+    /// How often its trap was met in each of the last weeks, oldest first.
+    pub fn trend(&self) -> Vec<u32> {
+        let now = week(today());
+        let weeks = now + 1 - WEEKS_KEPT..=now;
+        weeks
+            .map(|week| self.weeks.get(&week).copied().unwrap_or(0))
+            .collect()
+    }
+
+    fn add(&mut self, what: LessonUse, today: NaiveDate) {
+        match what {
+            LessonUse::Loaded => self.loaded += 1,
+            LessonUse::Recalled => self.recalled += 1,
+            LessonUse::Denied => self.denied += 1,
+            LessonUse::Overridden => self.overridden += 1,
+            LessonUse::CameBack => self.came_back += 1,
+            LessonUse::Repeated => self.repeated += 1,
+        }
+        if matches!(
+            what,
+            LessonUse::Recalled | LessonUse::Denied | LessonUse::Repeated
+        ) {
+            self.last_met = Some(today);
+            *self.weeks.entry(week(today)).or_default() += 1;
+            self.weeks.retain(|old, _| *old > week(today) - WEEKS_KEPT);
+        }
+    }
+}
+
+/// Weeks start on Monday.
+fn week(date: NaiveDate) -> i32 {
+    (date.num_days_from_ce() - 1) / 7
+}

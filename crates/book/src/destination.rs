@@ -1,0 +1,79 @@
+//! Which skill a new lesson goes to.
+
+use crate::store::Places;
+use crate::{BookError, SkillFolder, refused};
+use lessonbook_core::detect::{Cause, Finding};
+use lessonbook_core::event::Skill;
+use lessonbook_core::lesson::{Draft, Scope};
+use lessonbook_core::names::{LOOP_SKILL, RETRO_SKILL};
+use lessonbook_text::one_line;
+
+/// A skill gave a command if its text has the command's first words. The rest are its arguments.
+const WORDS_OF_A_COMMAND: usize = 3;
+
+pub struct Destinations {
+    pub likeliest: SkillFolder,
+    pub other: SkillFolder,
+}
+
+/// Where a finding's lesson goes by its cause.
+pub fn of_finding(places: &Places, finding: &Finding) -> Destinations {
+    let project = SkillFolder::catch_all(Scope::Project);
+    let general = SkillFolder::catch_all(Scope::User);
+    let active = finding
+        .skill
+        .as_ref()
+        .and_then(|skill| of_skill(places, skill));
+    let (likeliest, other) = match (finding.cause, active) {
+        (Cause::Machine, Some(skill)) if skill_gave_command(places, &skill, finding) => {
+            (skill, general)
+        }
+        (Cause::Machine, active) => (general, active.unwrap_or(project)),
+        (Cause::Work, Some(skill)) => (skill, project),
+        (Cause::Work | Cause::Repository, active) => (project, active.unwrap_or(general)),
+    };
+    Destinations { likeliest, other }
+}
+
+/// Our own skills do no work of the user's, so nothing is filed under them.
+pub fn of_skill(places: &Places, skill: &Skill) -> Option<SkillFolder> {
+    let folder = places.agent.find_skill(places, &skill.name);
+    folder.filter(|folder| ![RETRO_SKILL, LOOP_SKILL].contains(&folder.name()))
+}
+
+/// The skill that a draft names, if it names one.
+pub(crate) fn named_by(places: &Places, draft: &Draft) -> Result<Option<SkillFolder>, BookError> {
+    let Some(name) = draft.get("skill") else {
+        return Ok(draft.scope().map(SkillFolder::catch_all));
+    };
+    if SkillFolder::new(Scope::Project, name).is_none() {
+        return refused(format!(
+            "`{name}` is not a skill's name; give the name alone, without a path"
+        ));
+    }
+    let skill = match draft.scope() {
+        Some(scope) if !name.contains(':') => SkillFolder::new(scope, name),
+        _ => SkillFolder::catch_all_named(name).or_else(|| places.agent.find_skill(places, name)),
+    };
+    if skill.is_none() {
+        return refused(format!(
+            "there is no skill `{name}` here; check the name, or give the scope (project or user) \
+             to make its folder"
+        ));
+    }
+    Ok(skill)
+}
+
+/// Whether the text of the finding's skill, whose folder this is, has the command that failed.
+pub(crate) fn skill_gave_command(places: &Places, folder: &SkillFolder, finding: &Finding) -> bool {
+    let (Some(skill), Some(command)) = (&finding.skill, &finding.command) else {
+        return false;
+    };
+    let file = places.agent.skill_file(places, folder);
+    let file = file.or_else(|| Some(skill.dir.as_ref()?.join(crate::lessons::SKILL_FILE)));
+    let text = file.and_then(|file| places.read(&file).ok()?);
+    let text = one_line(&text.unwrap_or_default()).replace(['\'', '"'], "");
+    let command = command.replace('\'', "");
+    let words: Vec<&str> = command.split(' ').take(WORDS_OF_A_COMMAND).collect();
+    text.contains(&words.join(" "))
+}

@@ -1,0 +1,175 @@
+//! A project's findings, across its sessions and worktrees.
+
+mod declined;
+mod item;
+
+pub use declined::Declined;
+pub use item::{InboxItem, Novelty};
+
+use crate::recorded::Retired;
+use crate::store::{Places, StoreError, Stored};
+use crate::{Recorded, Records};
+use lessonbook_core::detect::{Finding, FindingKind, Worth};
+use lessonbook_text::{Terms, keep_last};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+/// Far more than anyone reads, and still quick to rewrite at a Stop.
+const MOST_ITEMS: usize = 300;
+/// Only the sessions that are still being forked need theirs.
+const MOST_EDITS: usize = 100;
+/// When the inbox is trimmed, more sessions than this make a finding no stronger.
+const SESSIONS_OF_A_HABIT: usize = 3;
+/// A draft with this share of a finding's terms is about that finding.
+const SHARE_OF_A_FINDING: f64 = 0.5;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Inbox {
+    /// The main checkout.
+    pub project: PathBuf,
+    items: Vec<InboxItem>,
+    /// The last edit of each session that has had its knowledge ask.
+    edits_asked_about: Vec<u64>,
+    /// Lessons whose replacement has been offered.
+    pub offered_to_replace: BTreeSet<String>,
+}
+
+impl Stored for Inbox {
+    const NAME: &'static str = "inbox.json";
+}
+
+impl Inbox {
+    pub fn read(places: &Places) -> Result<Self, StoreError> {
+        places.project_state().read()
+    }
+
+    pub fn update<R>(
+        places: &Places,
+        change: impl FnOnce(&mut Self) -> R,
+    ) -> Result<R, StoreError> {
+        let declined = Declined::read(places)?;
+        places.project_state().update(|inbox: &mut Self| {
+            // JSON can hold only a path that is Unicode.
+            inbox.project = places.project.main.to_string_lossy().into_owned().into();
+            let result = change(inbox);
+            inbox.items.retain(|item| !declined.has(&item.finding));
+            inbox.trim();
+            result
+        })
+    }
+
+    pub fn get(&self, id: &str) -> Option<&InboxItem> {
+        self.items.iter().find(|item| item.finding.id == id)
+    }
+
+    pub fn get_mut(&mut self, id: &str) -> Option<&mut InboxItem> {
+        self.items.iter_mut().find(|item| item.finding.id == id)
+    }
+
+    /// Takes in a session's report of a finding. A second, equal report changes nothing.
+    ///
+    /// Returns the finding with the id and the worth that it has in this project, which nothing
+    /// changes afterwards.
+    pub fn record(&mut self, session_id: &str, report: Finding) -> (Finding, Novelty) {
+        let Some(index) = self.position_of(&report) else {
+            if report.worth > Worth::Skip {
+                self.items.push(InboxItem::new(session_id, report.clone()));
+            }
+            return (report, Novelty::First);
+        };
+        let item = &mut self.items[index];
+        let mut finding = Finding {
+            id: item.finding.id.clone(),
+            ..report
+        };
+        if item.is_copied_by(session_id, &finding) {
+            return (finding, Novelty::Copied);
+        }
+        if finding.worth == Worth::Skip {
+            // What looked like a lesson has turned out to be ordinary work.
+            if item.rests_only_on(session_id) {
+                self.items.remove(index);
+            }
+            return (finding, Novelty::First);
+        }
+        let novelty = item.add_sighting(session_id, &finding);
+        if novelty == Novelty::Recurring
+            && finding.worth == Worth::Queue
+            && finding.kind != FindingKind::Decision
+        {
+            finding.worth = Worth::Ask;
+            finding.why = "it has come back in another session".to_owned();
+        }
+        (finding, novelty)
+    }
+
+    fn position_of(&self, finding: &Finding) -> Option<usize> {
+        let has_its_id = |item: &InboxItem| finding.ids().any(|id| id == item.finding.id);
+        let by_id = self.items.iter().position(has_its_id);
+        if by_id.is_some() || finding.kind != FindingKind::Correction {
+            return by_id;
+        }
+        let terms = Terms::of(&finding.evidence);
+        self.items
+            .iter()
+            .position(|item| item.is_correction_like(&terms))
+    }
+
+    /// Keeps the strongest findings, and the newest among equals.
+    fn trim(&mut self) {
+        if self.items.len() <= MOST_ITEMS {
+            return;
+        }
+        self.items.sort_by_cached_key(|item| {
+            let sessions = item.sessions().min(SESSIONS_OF_A_HABIT);
+            Reverse((
+                item.is_strong(),
+                sessions,
+                item.last_seen(),
+                item.strength(),
+            ))
+        });
+        self.items.truncate(MOST_ITEMS);
+    }
+
+    /// The findings that are not recorded and not declined, strongest first.
+    pub fn waiting(&self, places: &Places) -> Result<Vec<InboxItem>, StoreError> {
+        if self.items.is_empty() {
+            return Ok(Vec::new());
+        }
+        let records = Records::read(places)?;
+        let retired = Retired::read(places);
+        let is_waiting = |item: &&InboxItem| match records.of(&item.finding, self) {
+            None => !retired.cover(item),
+            Some(Recorded::Lesson(lesson)) => item.waits_to_be_counted_in(lesson),
+            Some(_) => false,
+        };
+        let mut items: Vec<InboxItem> = self.items.iter().filter(is_waiting).cloned().collect();
+        items.sort_by_cached_key(|item| Reverse(item.strength()));
+        Ok(items)
+    }
+
+    /// The finding, asked about in this session, that a draft without an id is plainly about.
+    pub fn asked_about(&self, session_id: &str, draft_text: &str) -> Option<&Finding> {
+        let terms = Terms::of(draft_text);
+        let share = |finding: &Finding| Terms::of(&finding.summary()).share_in(&terms);
+        self.items
+            .iter()
+            .filter(|item| item.was_asked_in(session_id))
+            .map(|item| &item.finding)
+            .filter(|finding| share(finding) >= SHARE_OF_A_FINDING)
+            .max_by(|a, b| share(a).total_cmp(&share(b)))
+    }
+
+    pub fn mark_edits_asked_about(&mut self, last_edit: Option<u64>) {
+        self.edits_asked_about.extend(last_edit);
+        keep_last(&mut self.edits_asked_about, MOST_EDITS);
+    }
+
+    pub fn edit_was_asked_about(&self, edit: u64) -> bool {
+        self.edits_asked_about.contains(&edit)
+    }
+}

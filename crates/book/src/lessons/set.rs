@@ -1,0 +1,179 @@
+//! The lessons of several files.
+
+use super::{Lesson, LessonFile, worktree};
+use crate::store::{Changes, Places, StoreError};
+use crate::{BookError, refused};
+use chrono::NaiveDate;
+use lessonbook_core::lesson::Document;
+use lessonbook_core::lesson::archive::{self, Archived};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Fewer digits would too often name a lesson by accident.
+const SHORTEST_ID: usize = 4;
+
+#[derive(Default)]
+pub struct LessonSet {
+    pub lessons: Vec<Lesson>,
+    /// A file with a problem spoils no other.
+    pub problems: Vec<Problem>,
+}
+
+/// Why a file could not be read, or only in part.
+pub struct Problem {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl LessonSet {
+    pub fn in_scope(places: &Places) -> Self {
+        Self::of_files(places, |_| true)
+    }
+
+    pub fn of_files(places: &Places, is_wanted: impl Fn(&LessonFile) -> bool) -> Self {
+        let mut files = LessonFile::in_scope(places);
+        files.retain(is_wanted);
+        Self::read(&files, |path| places.read(path))
+    }
+
+    /// The lessons in scope as they would be after `changes`.
+    pub(crate) fn after(places: &Places, changes: &Changes) -> Self {
+        let mut files = LessonFile::in_scope(places);
+        for change in changes.planned() {
+            let file = LessonFile::at(places, &change.path);
+            files.extend(file.filter(|file| !files.contains(file)));
+        }
+        files.sort_by_cached_key(|file| {
+            (
+                file.skill.clone(),
+                file.kind,
+                !file.takes_new_lessons(places),
+            )
+        });
+        Self::read(&files, |path| changes.read(path))
+    }
+
+    fn read(
+        files: &[LessonFile],
+        read: impl Fn(&Path) -> Result<Option<String>, StoreError>,
+    ) -> Self {
+        let of_file = |file: &LessonFile| match read(&file.path) {
+            Ok(text) => Self::parse(file.clone(), &text.unwrap_or_default()),
+            Err(error) => Self::unreadable(&file.path, &error),
+        };
+        let mut all = Self::default();
+        for copies in files.chunk_by(LessonFile::is_copy_of) {
+            let mut main = of_file(&copies[0]);
+            for copy in &copies[1..] {
+                let own = of_file(copy);
+                let archive = read(&copies[0].archive()).ok().flatten();
+                let retired = archive::entries(&archive.unwrap_or_default());
+                main.lessons = worktree::merge(main.lessons, own.lessons, &retired);
+                main.problems.extend(own.problems);
+            }
+            all.extend(main);
+        }
+        all
+    }
+
+    pub fn parse(file: LessonFile, text: &str) -> Self {
+        let document = Document::parse(text);
+        let problem = |line: usize, text: &str| Problem {
+            path: file.path.clone(),
+            text: format!("{}:{line}: {text}", file.path.display()),
+        };
+        let mut problems = Vec::new();
+        if let Some(line) = document.unclosed_at {
+            let text = "this code fence or comment is never closed, which hides all below it; \
+                        close it";
+            problems.push(problem(line, text));
+        }
+        if let Some(line) = document.conflict_at {
+            let text = "this merge conflict is not resolved, so nothing can be saved in the file; \
+                        keep the lessons of both sides, and delete the markers";
+            problems.push(problem(line, text));
+        }
+
+        let file = Arc::new(file);
+        let mut namesakes: HashMap<String, usize> = HashMap::new();
+        let mut lessons = Vec::new();
+        for entry in document.entries {
+            let earlier = namesakes.entry(entry.title.clone()).or_default();
+            let id = file.id_of(&entry.title, *earlier);
+            *earlier += 1;
+            lessons.push(Lesson {
+                id,
+                file: Arc::clone(&file),
+                entry,
+            });
+        }
+        Self { lessons, problems }
+    }
+
+    pub fn unreadable(path: &Path, error: &StoreError) -> Self {
+        let problem = Problem {
+            path: path.to_owned(),
+            text: error.to_string(),
+        };
+        Self {
+            lessons: Vec::new(),
+            problems: vec![problem],
+        }
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.lessons.extend(other.lessons);
+        self.problems.extend(other.problems);
+    }
+
+    /// By its id, or by a start of it that no other has.
+    pub fn find(&self, id: &str) -> Result<&Lesson, BookError> {
+        let mut matching = self
+            .lessons
+            .iter()
+            .filter(|lesson| id.len() >= SHORTEST_ID && lesson.id.starts_with(id));
+        match (matching.next(), matching.next()) {
+            (Some(lesson), None) => Ok(lesson),
+            (Some(_), Some(_)) => refused(format!(
+                "more than one lesson's id starts with {id}; give all of it"
+            )),
+            _ => refused(format!(
+                "no lesson in scope has the id {id}; `lessonbook list` shows the ids"
+            )),
+        }
+    }
+
+    /// The lessons that count against the limit of `file`. A promoted one is no longer given.
+    pub fn taking_room_in(&self, file: &LessonFile) -> Vec<&Lesson> {
+        let lessons = self.lessons.iter();
+        lessons
+            .filter(|lesson| lesson.file.is_copy_of(file) && !lesson.entry.is_promoted())
+            .collect()
+    }
+
+    pub fn by_file(&self) -> impl Iterator<Item = &[Lesson]> {
+        self.lessons.chunk_by(|a, b| a.file.path == b.file.path)
+    }
+}
+
+/// The lessons that have been taken out of the files in scope, each with the date of that.
+pub(crate) fn retired(places: &Places) -> Vec<(NaiveDate, Lesson)> {
+    let mut retired = Vec::new();
+    for file in LessonFile::all_where(places, |file| file.archive().exists()) {
+        let text = places.read(&file.archive()).ok().flatten();
+        let file = Arc::new(file);
+        for Archived { date, entry } in archive::entries(&text.unwrap_or_default()) {
+            let id = file.id_of(&entry.title, 0);
+            retired.push((
+                date,
+                Lesson {
+                    id,
+                    file: Arc::clone(&file),
+                    entry,
+                },
+            ));
+        }
+    }
+    retired
+}

@@ -1,0 +1,54 @@
+//! A session, as one hook call sees it.
+
+use crate::store::{Places, StateFolder, StopChannel};
+use crate::{Book, BookError, notices, refused};
+use lessonbook_core::hook::{HookCall, Reply};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// As long as hosts keep a session's transcript.
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+pub struct Session<'a> {
+    pub book: Book,
+    pub call: &'a HookCall,
+}
+
+impl Session<'_> {
+    pub fn places(&self) -> &Places {
+        &self.book.places
+    }
+
+    /// A call without an id has no state, since it could be any session's.
+    pub fn id(&self) -> Result<&str, BookError> {
+        match &self.call.session_id {
+            Some(id) => Ok(id),
+            None => refused("the hook's input has no session_id"),
+        }
+    }
+
+    pub fn state(&self) -> Result<StateFolder, BookError> {
+        Ok(self.places().session_state(self.id()?))
+    }
+
+    pub fn transcript(&self) -> Option<PathBuf> {
+        let given = self.call.transcript_path.as_deref()?;
+        self.book.agent().find_transcript(given)
+    }
+
+    /// Removes the state of the sessions that have long been idle. It looks once a day.
+    pub fn prune_old_ones(&self) -> Result<(), BookError> {
+        if notices::take_turn(self.places(), "prune", notices::DAILY)? {
+            self.places().all_session_states().prune(KEPT_FOR);
+        }
+        Ok(())
+    }
+
+    /// Sends the agent back from a Stop by the channel that the user chose.
+    pub fn send_back(&self, prompt: String) -> Reply {
+        match self.book.config().stop_channel {
+            StopChannel::Stderr => Reply::SendBack(prompt),
+            StopChannel::Context => Reply::context(prompt),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The parts of an installation that are the same for every agent.
+
+mod block;
+pub mod executables;
+pub mod receipts;
+
+pub use block::Block;

@@ -1,0 +1,29 @@
+//! Everything that Lessonbook knows of Claude Code: its hook JSON, transcripts, tools, settings
+//! and folders. Another agent would be another crate like this one.
+
+mod json;
+mod layout;
+mod protocol;
+mod setup;
+mod tool;
+mod transcript;
+
+use lessonbook_book::agent::{Agent, Facts};
+
+pub struct ClaudeCode;
+
+const FACTS: Facts = Facts {
+    product: "Claude Code",
+    instructions_file: "CLAUDE.md",
+    question_tool: "AskUserQuestion",
+    context_limit: 10_000,
+    memory_lines: 200,
+    memory_characters: 25_000,
+    sample_transcript: include_bytes!("transcript/sample.jsonl"),
+};
+
+impl Agent for ClaudeCode {
+    fn facts(&self) -> &'static Facts {
+        &FACTS
+    }
+}

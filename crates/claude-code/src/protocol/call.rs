@@ -1,0 +1,143 @@
+//! The JSON that a hook gets on stdin. Every field is optional.
+
+use crate::json::Lazy;
+use crate::{FACTS, tool};
+use lessonbook_core::event::{Outcome, Tool, ToolRun};
+use lessonbook_core::hook::{Dialog, Hook, HookCall, StartSource, Stop};
+use serde::Deserialize;
+use std::path::PathBuf;
+
+/// `default_event` stands in for a missing `hook_event_name`.
+pub fn parse(stdin: &[u8], default_event: &str) -> serde_json::Result<HookCall> {
+    let stdin = String::from_utf8_lossy(stdin);
+    let wire: Wire = serde_json::from_str(stdin.trim_start_matches('\u{feff}'))?;
+    let filled = |value: Lazy| value.text().filter(|text| !text.is_empty());
+    let event_name = filled(wire.hook_event_name).unwrap_or_else(|| default_event.to_owned());
+    Ok(HookCall {
+        session_id: filled(wire.session_id),
+        transcript_path: filled(wire.transcript_path).map(PathBuf::from),
+        cwd: filled(wire.cwd).map(PathBuf::from),
+        prompt_id: filled(wire.prompt_id),
+        agent_id: filled(wire.agent_id),
+        // That permission mode denies every dialog.
+        can_be_answered: is_attended() && wire.permission_mode.name() != "dontAsk",
+        hook: wire.hook(&event_name),
+        event_name,
+    })
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Wire<'a> {
+    #[serde(borrow)]
+    session_id: Lazy<'a>,
+    transcript_path: Lazy<'a>,
+    cwd: Lazy<'a>,
+    prompt_id: Lazy<'a>,
+    agent_id: Lazy<'a>,
+    permission_mode: Lazy<'a>,
+    hook_event_name: Lazy<'a>,
+    source: Lazy<'a>,
+    command_name: Lazy<'a>,
+    command_args: Lazy<'a>,
+    tool_name: Lazy<'a>,
+    tool_input: Lazy<'a>,
+    tool_use_id: Lazy<'a>,
+    tool_response: Lazy<'a>,
+    error: Lazy<'a>,
+    is_interrupt: Lazy<'a>,
+    stop_hook_active: Lazy<'a>,
+    last_assistant_message: Lazy<'a>,
+    background_tasks: Lazy<'a>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+struct ShellResponse<'a> {
+    #[serde(borrow)]
+    stdout: Lazy<'a>,
+    stderr: Lazy<'a>,
+    background_task_id: Lazy<'a>,
+    timed_out_after_ms: Lazy<'a>,
+}
+
+impl Wire<'_> {
+    fn hook(&self, event_name: &str) -> Hook {
+        let text = |value: Lazy| value.text().unwrap_or_default();
+        let tool = || tool::named(self.tool_name.name(), self.tool_input);
+        let is_question = self.tool_name.name() == FACTS.question_tool;
+        match event_name {
+            "SessionStart" => Hook::SessionStart(match self.source.name() {
+                "compact" | "clear" => StartSource::Emptied,
+                "fork" => StartSource::Fork,
+                _ => StartSource::StartupOrResume,
+            }),
+            "SessionEnd" => Hook::SessionEnd,
+            "SubagentStart" => Hook::SubagentStart,
+            "UserPromptSubmit" => Hook::Prompt,
+            "UserPromptExpansion" => Hook::Expansion {
+                name: text(self.command_name),
+                args: text(self.command_args),
+            },
+            "PreToolUse" if is_question => {
+                let questions = self.tool_input.get("questions").items().into_iter();
+                Hook::BeforeDialog(Dialog {
+                    call_id: text(self.tool_use_id),
+                    questions: questions.map(|asked| text(asked.get("question"))).collect(),
+                    input: self.tool_input.raw().to_owned(),
+                })
+            }
+            "PreToolUse" => Hook::BeforeTool(tool()),
+            "PostToolUse" if is_question => {
+                let answers = self.tool_response.get("answers").fields().into_iter();
+                let answers = answers
+                    .map(|(question, answer)| (question, text(answer)))
+                    .collect();
+                Hook::Answers {
+                    call_id: text(self.tool_use_id),
+                    answers,
+                }
+            }
+            "PostToolUse" => Hook::AfterTool(self.finished(tool())),
+            "PostToolUseFailure" if !self.is_interrupt.is_true() => {
+                Hook::AfterTool(tool::flagged(tool(), text(self.error), text(self.cwd)))
+            }
+            "Stop" => Hook::Stop(Stop {
+                is_continuation: self.stop_hook_active.is_true(),
+                closing_message: self.last_assistant_message.text(),
+                has_background_tasks: !self.background_tasks.items().is_empty(),
+            }),
+            _ => Hook::Other,
+        }
+    }
+
+    fn finished(&self, tool: Tool) -> ToolRun {
+        let shell: ShellResponse = self.tool_response.parse().unwrap_or_default();
+        let streams: Vec<String> = [shell.stdout, shell.stderr]
+            .into_iter()
+            .filter_map(Lazy::text)
+            .collect();
+        let output = if streams.is_empty() {
+            self.tool_response.content_text()
+        } else {
+            streams.join("\n")
+        };
+        let mut run = tool::finished(tool, output, self.cwd.text().unwrap_or_default());
+        if shell.timed_out_after_ms.is_present() {
+            run.outcome = Outcome::TimedOut;
+        } else if shell.background_task_id.is_present() {
+            run.outcome = Outcome::Backgrounded;
+        }
+        run
+    }
+}
+
+/// Whether a person is there to answer a dialog, going by the hook's environment.
+fn is_attended() -> bool {
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    match variable("CLAUDE_CODE_SESSION_ATTENDED") {
+        Some(attended) => attended != "0",
+        None => !variable("CLAUDE_CODE_ENTRYPOINT")
+            .is_some_and(|entrypoint| entrypoint.starts_with("sdk-")),
+    }
+}

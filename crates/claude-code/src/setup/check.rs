@@ -1,0 +1,122 @@
+//! What `doctor` says of our hooks.
+
+use super::ownership::{can_run, dead_namesakes, our_hooks};
+use super::settings::{OurHook, REGISTRATIONS, Settings};
+use crate::layout::settings_files;
+use lessonbook_book::agent::Status;
+use lessonbook_book::store::Places;
+use lessonbook_core::names::CLI;
+use std::collections::BTreeSet;
+
+type Report = Vec<(Status, String)>;
+
+/// A hook of ours, and the settings file that has it.
+struct Registered {
+    place: String,
+    hook: OurHook,
+}
+
+pub fn hooks(places: &Places) -> Report {
+    let mut report = Report::new();
+    let ours = read_hooks(places, &mut report);
+    let mut dead = BTreeSet::new();
+    for Registered { place, hook } in &ours {
+        if !can_run(hook, places) {
+            dead.insert(format!(
+                "{place} has a dead hook: {} is not there; run `lessonbook install`",
+                hook.handler.command
+            ));
+        }
+    }
+    report.extend(dead.into_iter().map(|text| (Status::Problem, text)));
+
+    let has_cli_hook = ours.iter().any(|one| one.hook.program == CLI);
+    let mut missing = Vec::new();
+    for wanted in &REGISTRATIONS {
+        if wanted.program == CLI && !has_cli_hook {
+            continue;
+        }
+        let found: Vec<_> = ours.iter().filter(|one| wanted.is_for(&one.hook)).collect();
+        if found.is_empty() {
+            missing.push(format!("{} on {}", wanted.program, wanted.event));
+        } else if runs_twice(&found) {
+            let places: Vec<&str> = found.iter().map(|one| one.place.as_str()).collect();
+            let text = format!(
+                "{} is doubled on {} ({}); uninstall one, or run `lessonbook install`",
+                wanted.program,
+                wanted.event,
+                places.join(", ")
+            );
+            report.push((Status::Problem, text));
+        }
+    }
+    if !missing.is_empty() {
+        let missing = missing.join(", ");
+        let text = format!("not registered: {missing}; run `lessonbook install`");
+        report.push((Status::Problem, text));
+    } else if !has_cli_hook {
+        let text = "only the three hooks are registered, so there is no recall and no loop; \
+                    `lessonbook install` adds them";
+        report.push((Status::Note, text.to_owned()));
+    } else if report.iter().all(|(status, _)| *status != Status::Problem) {
+        let text = format!(
+            "all {} are registered in {}",
+            REGISTRATIONS.len(),
+            ours[0].place
+        );
+        report.push((Status::Ok, text));
+    }
+    report
+}
+
+fn read_hooks(places: &Places, report: &mut Report) -> Vec<Registered> {
+    let mut ours = Vec::new();
+    for path in settings_files(places) {
+        let place = places.show(&path);
+        let settings = match places
+            .read(&path)
+            .map(|text| Settings::parse(&text.unwrap_or_default()))
+        {
+            Ok(Ok(settings)) => settings,
+            Ok(Err(error)) => {
+                report.push((Status::Problem, format!("{place}: {error}")));
+                continue;
+            }
+            Err(error) => {
+                report.push((Status::Problem, error.to_string()));
+                continue;
+            }
+        };
+        if settings.disables_all_hooks() {
+            report.push((Status::Problem, format!("{place} sets disableAllHooks")));
+        }
+        for handler in dead_namesakes(&settings, places) {
+            let text = format!(
+                "{place} has a dead hook: {} is not there; it may be your own, \
+                 so `lessonbook install` leaves it",
+                handler.command
+            );
+            report.push((Status::Note, text));
+        }
+        for hook in our_hooks(&settings, places) {
+            ours.push(Registered {
+                place: place.clone(),
+                hook,
+            });
+        }
+    }
+    ours
+}
+
+/// The host runs the very same handler only once, so a user's and a project's file may share it.
+fn runs_twice(found: &[&Registered]) -> bool {
+    for (at, one) in found.iter().enumerate() {
+        for other in &found[..at] {
+            let is_shared = one.place != other.place && one.hook.handler == other.hook.handler;
+            if one.hook.handler.matcher == other.hook.handler.matcher && !is_shared {
+                return true;
+            }
+        }
+    }
+    false
+}

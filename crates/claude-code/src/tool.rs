@@ -1,0 +1,174 @@
+//! Claude Code's tools, and the ways in which it words their results.
+
+use crate::json::Lazy;
+use crate::{FACTS, layout};
+use lessonbook_core::event::{Outcome, Tool, ToolRun};
+use lessonbook_core::names::TAG;
+use lessonbook_text::{Redacted, ends};
+use serde::Deserialize;
+use std::path::PathBuf;
+
+/// The host's own words open a result. Further down, the same words are the tool's.
+const OPENING_BYTES: usize = 400;
+/// Of each end of a call that is saved while its result is awaited.
+const KEPT_BYTES: usize = 600;
+
+const REFUSALS: [&str; 7] = [
+    "The user doesn't want to",
+    "Permission to use",
+    "Permission for this",
+    "Claude requested permissions",
+    "PreToolUse:",
+    "User rejected",
+    "This command requires approval",
+];
+const PROTOCOL_ERRORS: [&str; 5] = [
+    "<tool_use_error>",
+    "InputValidationError",
+    "Sibling tool call",
+    "Cancelled:",
+    "No such tool",
+];
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Input<'a> {
+    #[serde(borrow)]
+    command: Lazy<'a>,
+    run_in_background: Lazy<'a>,
+    #[serde(alias = "notebook_path")]
+    file_path: Lazy<'a>,
+    #[serde(alias = "content", alias = "edits")]
+    new_string: Lazy<'a>,
+    plan: Lazy<'a>,
+    skill: Lazy<'a>,
+    questions: Lazy<'a>,
+}
+
+pub fn named(name: &str, json: Lazy) -> Tool {
+    let input = || json.parse::<Input>().unwrap_or_default();
+    // Editors that speak ACP offer the built-in tools again under this prefix.
+    match name.strip_prefix("mcp__acp__").unwrap_or(name) {
+        shell @ ("Bash" | "PowerShell") => {
+            let input = input();
+            Tool::Shell {
+                command: text(input.command),
+                powershell: shell == "PowerShell",
+                background: input.run_in_background.is_true(),
+            }
+        }
+        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => edit(&input()),
+        "ExitPlanMode" => Tool::Plan {
+            text: text(input().plan),
+        },
+        "Skill" => Tool::Skill {
+            name: text(input().skill).trim_start_matches('/').to_owned(),
+        },
+        "Task" | "Agent" => Tool::Agent,
+        question if question == FACTS.question_tool => Tool::Question {
+            ours: input().questions.raw().contains(TAG),
+        },
+        mcp if mcp.starts_with("mcp__") => Tool::Mcp {
+            name: mcp.to_owned(),
+            input: json.raw().to_owned(),
+        },
+        _ => Tool::Other,
+    }
+}
+
+/// A call that the host did not flag as an error.
+pub fn finished(tool: Tool, output: String, cwd: String) -> ToolRun {
+    let outcome = if has_timed_out(&output) {
+        Outcome::TimedOut
+    } else if output.contains("Command running in background with ID") {
+        Outcome::Backgrounded
+    } else if starts(&output, &["Failed with exit code", "Exited with code"])
+        && !opens_with_talk_of(&output, "code 0")
+    {
+        Outcome::Failed
+    } else {
+        Outcome::Ok
+    };
+    run(tool, outcome, output, cwd)
+}
+
+/// A call that the host flagged as an error.
+pub fn flagged(tool: Tool, output: String, cwd: String) -> ToolRun {
+    let outcome = if starts(&output, &REFUSALS)
+        || opens_with_talk_of(&output, "[Request interrupted by user")
+    {
+        Outcome::Refused
+    } else if starts(&output, &PROTOCOL_ERRORS) {
+        Outcome::Protocol
+    } else if has_timed_out(&output) || opens_with_talk_of(&output, "Command timed out after") {
+        Outcome::TimedOut
+    } else {
+        Outcome::Failed
+    };
+    run(tool, outcome, output, cwd)
+}
+
+/// A short copy without secrets, fit to be saved while its result is awaited.
+pub fn redacted(mut tool: Tool) -> Tool {
+    if let Tool::Shell { command: text, .. }
+    | Tool::Edit { text, .. }
+    | Tool::Plan { text }
+    | Tool::Mcp { input: text, .. } = &mut tool
+    {
+        *text = Redacted::new(&ends(text, KEPT_BYTES)).to_string();
+    }
+    tool
+}
+
+fn edit(input: &Input) -> Tool {
+    let path = text(input.file_path);
+    let of_edits = || {
+        let edits = input.new_string.items().into_iter();
+        edits
+            .map(|edit| text(edit.get("new_string")) + "\n")
+            .collect()
+    };
+    let text = if path.ends_with(".md") {
+        input.new_string.text().unwrap_or_else(of_edits)
+    } else {
+        String::new()
+    };
+    Tool::Edit {
+        role: layout::role_of(&path),
+        path,
+        text,
+    }
+}
+
+fn run(tool: Tool, outcome: Outcome, mut output: String, cwd: String) -> ToolRun {
+    let mut full_output = None;
+    if starts(&output, &["<persisted-output>"])
+        && let Some((_, rest)) = output.split_once("saved to: ")
+    {
+        full_output = rest.lines().next().map(PathBuf::from);
+    }
+    if let Some(note) = output.rfind("Shell cwd was reset to ") {
+        output.truncate(note);
+    }
+    ToolRun {
+        full_output,
+        ..ToolRun::new(tool, outcome, output, cwd)
+    }
+}
+
+fn has_timed_out(output: &str) -> bool {
+    starts(output, &["Timed out.", "Command did not complete within"])
+}
+
+fn starts(output: &str, prefixes: &[&str]) -> bool {
+    let text = output.trim_start_matches("Error: ");
+    prefixes.iter().any(|prefix| text.starts_with(prefix))
+}
+
+fn opens_with_talk_of(output: &str, words: &str) -> bool {
+    output[..output.floor_char_boundary(OPENING_BYTES)].contains(words)
+}
+
+fn text(value: Lazy) -> String {
+    value.text().unwrap_or_default()
+}

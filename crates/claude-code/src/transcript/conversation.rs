@@ -1,0 +1,387 @@
+//! From one line of a transcript to its events.
+
+use super::prefilter::{self, LineKind};
+use super::queue::push_bounded;
+use super::queue::{Due, Queue};
+use super::replies::{answers, refusal_words};
+use super::typed::{self, UserText};
+use super::wire::{Block, Message, Record};
+use crate::json::Lazy;
+use crate::tool;
+use lessonbook_core::event::{
+    Event, EventKind, Outcome, Position, Skill, Tool, ToolRun, Typed, Via,
+};
+use lessonbook_core::names::TAG;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Call {
+    id: String,
+    tool: Tool,
+    cwd: String,
+    record: Option<u64>,
+    agent: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Conversation {
+    pub has_records: bool,
+    agent: Option<u64>,
+    skill: Option<Skill>,
+    calls: VecDeque<Call>,
+    queue: Queue,
+    /// Claude is answering a prompt of ours, so its words are no evidence.
+    answering_us: bool,
+}
+
+impl Conversation {
+    pub fn of_subagent(agent: u64) -> Self {
+        Self {
+            agent: Some(agent),
+            ..Self::default()
+        }
+    }
+
+    pub fn read(&mut self, line: u64, bytes: &[u8], visit: &mut dyn FnMut(Event)) {
+        let prefilter = prefilter::at(bytes);
+        if matches!(prefilter, LineKind::NoEvent)
+            || matches!(prefilter, LineKind::Success(id) if self.quiet_success(id, line, visit))
+        {
+            self.has_records = true;
+            return;
+        }
+        let Ok(record) = serde_json::from_slice::<Record>(bytes) else {
+            return;
+        };
+        self.has_records = true;
+        if record.forked_from.is_present() {
+            return;
+        }
+        let agent = self.agent.or(record.is_sidechain.is_true().then_some(0));
+        let at = || Position {
+            line,
+            record: record.identity(),
+            time: record
+                .timestamp
+                .name()
+                .chars()
+                .filter(|c| c.is_ascii_digit() || "-:.TZ".contains(*c))
+                .take(24)
+                .collect(),
+        };
+        let mut events = Vec::new();
+        match record.kind.name() {
+            "assistant" => {
+                self.report_queued(Due::Taken, visit);
+                self.assistant(&record, agent, &mut events);
+            }
+            "user" => self.user(&record, agent, &mut events),
+            "attachment" => self.attachment(record.attachment, &mut events),
+            "queue-operation" => self.queue.operation(&record, at()),
+            _ => {}
+        }
+        for what in events {
+            visit(Event {
+                at: at(),
+                agent,
+                skill: self.skill.clone(),
+                kind: what,
+            });
+        }
+    }
+
+    /// Reports the success of a call whose output tells us nothing, such as a read or an edit.
+    /// False for any other.
+    fn quiet_success(&mut self, id: &[u8], line: u64, visit: &mut dyn FnMut(Event)) -> bool {
+        let is_quiet = |call: &Call| {
+            matches!(
+                call.tool,
+                Tool::Other | Tool::Edit { .. } | Tool::Agent | Tool::Mcp { .. }
+            )
+        };
+        let index = self
+            .calls
+            .iter()
+            .position(|call| call.id.as_bytes() == id && is_quiet(call));
+        let Some(Call {
+            tool,
+            cwd,
+            record,
+            agent,
+            ..
+        }) = index.and_then(|index| self.calls.remove(index))
+        else {
+            return false;
+        };
+        let at = Position {
+            line,
+            record,
+            time: String::new(),
+        };
+        let run = ToolRun::new(tool, Outcome::Ok, String::new(), cwd);
+        visit(Event {
+            at,
+            agent,
+            skill: self.skill.clone(),
+            kind: EventKind::Ran(run),
+        });
+        true
+    }
+
+    /// Called at the end of a read. Leaves nothing unreported, and no secret in what will be saved.
+    pub fn pause(&mut self, visit: &mut dyn FnMut(Event)) {
+        self.report_queued(Due::All, visit);
+        self.calls = self
+            .calls
+            .drain(..)
+            .map(|call| Call {
+                tool: tool::redacted(call.tool),
+                ..call
+            })
+            .collect();
+    }
+
+    fn assistant(&mut self, record: &Record, agent: Option<u64>, events: &mut Vec<EventKind>) {
+        if let Some(name) = record.attribution_skill.text() {
+            let folder = |name: &str| name.rsplit(':').next().map(str::to_owned);
+            let dir = self
+                .skill
+                .take()
+                .filter(|skill| folder(&skill.name) == folder(&name))
+                .and_then(|skill| skill.dir);
+            self.skill = Some(Skill { name, dir });
+        }
+        let Some(Message { content }) = &record.message else {
+            return;
+        };
+        if !self.answering_us && !record.is_api_error_message.is_true() {
+            events.extend(content.text().map(EventKind::Said));
+        }
+        for block in content
+            .blocks
+            .iter()
+            .filter(|block| block.kind.name() == "tool_use")
+        {
+            let id = block.id.name().to_owned();
+            let cwd = record.cwd.text().unwrap_or_default();
+            push_bounded(
+                &mut self.calls,
+                Call {
+                    id,
+                    tool: tool::named(block.name.name(), block.input),
+                    cwd,
+                    record: record.identity(),
+                    agent,
+                },
+            );
+        }
+    }
+
+    fn user(&mut self, record: &Record, agent: Option<u64>, events: &mut Vec<EventKind>) {
+        let Some(Message { content }) = &record.message else {
+            return;
+        };
+        let results: Vec<&Block> = content
+            .blocks
+            .iter()
+            .filter(|block| block.kind.name() == "tool_result")
+            .collect();
+        results
+            .iter()
+            .for_each(|block| self.result(record, block, events));
+        let Some(text) = content.text().filter(|_| results.is_empty()) else {
+            return;
+        };
+        self.background_result(&text, events);
+        self.answering_us |= text.starts_with("Stop hook ") && text.contains(TAG);
+        if let Some(rest) = text.strip_prefix("Base directory for this skill: ") {
+            self.skill_loaded(rest.lines().next().unwrap_or_default());
+        }
+        let is_human = ["", "human"].contains(&record.origin.get("kind").name());
+        if agent.is_none()
+            && is_human
+            && !record.is_meta.is_true()
+            && !record.is_compact_summary.is_true()
+        {
+            self.prompt(&text, events);
+        }
+    }
+
+    fn prompt(&mut self, text: &str, events: &mut Vec<EventKind>) {
+        let (skill, what) = match typed::classify(text) {
+            UserText::Machine => return,
+            UserText::Interrupt => return events.push(EventKind::Interrupted),
+            UserText::Plan(plan) => (None, Some(EventKind::Plan(plan))),
+            UserText::Words(words) => (None, self.queue.delivered(words, Via::Prompt)),
+            UserText::Command { name, args } => {
+                let args = (!args.is_empty()).then_some(EventKind::Typed(Typed {
+                    text: args,
+                    via: Via::Prompt,
+                }));
+                (Some(Skill { name, dir: None }), args)
+            }
+        };
+        self.skill = skill;
+        self.answering_us = false;
+        self.calls.retain(|call| {
+            matches!(
+                call.tool,
+                Tool::Shell {
+                    background: true,
+                    ..
+                }
+            )
+        });
+        events.push(EventKind::Turn);
+        events.extend(what);
+    }
+
+    /// The folder names a skill better than the model's spelling does, and a plugin's cache path
+    /// names the plugin.
+    fn skill_loaded(&mut self, dir: &str) {
+        let parts: Vec<&str> = dir.trim().split(['/', '\\']).collect();
+        let cached = parts
+            .windows(4)
+            .find(|run| run[..2] == ["plugins", "cache"])
+            .map(|run| run[3]);
+        let plugin = self
+            .skill
+            .as_ref()
+            .and_then(|skill| Some(skill.name.split_once(':')?.0))
+            .or(cached);
+        let name = plugin
+            .into_iter()
+            .chain(parts.last().copied())
+            .collect::<Vec<_>>()
+            .join(":");
+        self.skill = Some(Skill {
+            name,
+            dir: Some(dir.trim().into()),
+        });
+    }
+
+    fn result(&mut self, record: &Record, block: &Block, events: &mut Vec<EventKind>) {
+        let Some(call) = self.take_call(block.tool_use_id.name()) else {
+            return;
+        };
+        let is_error = block.is_error.is_true();
+        let wants_output = is_error || matches!(call.tool, Tool::Shell { .. });
+        let output = if wants_output {
+            block.content.content_text()
+        } else {
+            String::new()
+        };
+        let mut run = if is_error {
+            tool::flagged(call.tool, output, call.cwd)
+        } else {
+            tool::finished(call.tool, output, call.cwd)
+        };
+        if record.tool_denial_kind.is_present() {
+            run.outcome = Outcome::Refused;
+        }
+        if wants_output {
+            let keys = ["\"returnCodeInterpretation\":", "\"exitMeaning\":"];
+            run.answered_no = keys
+                .iter()
+                .any(|key| record.tool_use_result.raw().contains(key));
+            run.cwd_after = record.cwd.text().unwrap_or(run.cwd_after);
+        }
+        let mut then = Vec::new();
+        match (&run.tool, run.outcome) {
+            (Tool::Question { .. }, Outcome::Ok) => then = answers(record.tool_use_result),
+            (Tool::Question { ours: true }, _) => {}
+            (Tool::Plan { text }, Outcome::Ok) => {
+                then.push(EventKind::Plan(
+                    record
+                        .tool_use_result
+                        .get("plan")
+                        .text()
+                        .unwrap_or_else(|| text.clone()),
+                ));
+            }
+            (Tool::Skill { name }, Outcome::Ok) => {
+                self.skill = Some(Skill {
+                    name: name.clone(),
+                    dir: None,
+                })
+            }
+            (
+                Tool::Shell {
+                    command,
+                    powershell,
+                    ..
+                },
+                Outcome::Backgrounded,
+            ) => {
+                let tool = Tool::Shell {
+                    command: command.clone(),
+                    powershell: *powershell,
+                    background: true,
+                };
+                push_bounded(
+                    &mut self.calls,
+                    Call {
+                        tool,
+                        cwd: run.cwd.clone(),
+                        ..call
+                    },
+                );
+            }
+            (_, Outcome::Refused) => then.extend(refusal_words(record, &run.output)),
+            _ => {}
+        }
+        events.push(EventKind::Ran(run));
+        events.extend(then);
+    }
+
+    fn take_call(&mut self, id: &str) -> Option<Call> {
+        let index = self.calls.iter().position(|call| call.id == id)?;
+        self.calls.remove(index)
+    }
+
+    fn background_result(&mut self, text: &str, events: &mut Vec<EventKind>) {
+        if !text.starts_with("<task-notification>") {
+            return;
+        }
+        let field = |name| typed::element(text, name).unwrap_or_default();
+        let Some(call) = self.take_call(field("tool-use-id")) else {
+            return;
+        };
+        let outcome = match field("status") {
+            "failed" => Outcome::Failed,
+            "completed" => Outcome::Ok,
+            _ => return,
+        };
+        let run = ToolRun::new(call.tool, outcome, String::new(), call.cwd);
+        events.push(EventKind::Ran(run));
+    }
+
+    fn attachment(&mut self, attachment: Lazy, events: &mut Vec<EventKind>) {
+        let head = &attachment.raw()[..attachment.raw().floor_char_boundary(60)];
+        if head.contains("hook_additional_context") {
+            self.answering_us |=
+                attachment.get("hookEvent").name() == "Stop" && attachment.raw().contains(TAG);
+        } else if attachment.raw().contains("\"queued_command\"") {
+            let text = attachment.get("prompt").content_text();
+            self.background_result(&text, events);
+            let is_human = ["", "human"].contains(&attachment.get("origin").get("kind").name());
+            if let (true, None, UserText::Words(words)) =
+                (is_human, self.agent, typed::classify(&text))
+            {
+                events.extend(self.queue.delivered(words, Via::Queue));
+            }
+        }
+    }
+
+    fn report_queued(&mut self, due: Due, visit: &mut dyn FnMut(Event)) {
+        while let Some((at, what)) = self.queue.take(due) {
+            visit(Event {
+                at,
+                agent: None,
+                skill: self.skill.clone(),
+                kind: what,
+            });
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What the user says through a dialog: answers to questions, and words given with a refusal.
+
+use super::typed::{self, UserText};
+use super::wire::Record;
+use crate::json::Lazy;
+use lessonbook_core::event::{Answer, EventKind, Typed, Via};
+use lessonbook_core::names::TAG;
+
+pub fn refusal_words(record: &Record, output: &str) -> Option<EventKind> {
+    let quoted = || {
+        Some(
+            output
+                .split_once("the user said:")?
+                .1
+                .split("\n\nNote: ")
+                .next()?
+                .to_owned(),
+        )
+    };
+    let text = record.user_feedback.text().or_else(quoted)?;
+    match typed::classify(&text) {
+        UserText::Words(text) if !text.starts_with("The user wants to clarify") => {
+            Some(EventKind::Typed(Typed {
+                text,
+                via: Via::Refusal,
+            }))
+        }
+        _ => None,
+    }
+}
+
+pub fn answers(result: Lazy) -> Vec<EventKind> {
+    let text = |value: Lazy| value.text().unwrap_or_default();
+    let questions = result.get("questions").items();
+    let answered = result
+        .get("answers")
+        .fields()
+        .into_iter()
+        .filter(|(question, _)| !question.contains(TAG));
+    let event = |(question, answer): (String, Lazy)| {
+        let answer = text(answer);
+        let asked = questions
+            .iter()
+            .find(|asked| text(asked.get("question")) == question);
+        let options = asked
+            .map(|asked| asked.get("options").items())
+            .unwrap_or_default();
+        let is_chosen = |option: &Lazy| {
+            let label = text(option.get("label"));
+            answer == label || answer.starts_with(&format!("{label}, "))
+        };
+        match options.into_iter().partition::<Vec<Lazy>, _>(is_chosen) {
+            (chosen, _) if chosen.is_empty() => EventKind::Typed(Typed {
+                text: answer,
+                via: Via::Answer,
+            }),
+            (chosen, others) => {
+                let passed_over = others
+                    .iter()
+                    .map(|option| text(option.get("label")))
+                    .collect();
+                let description = text(chosen[0].get("description"));
+                EventKind::Answered(Answer {
+                    question,
+                    chosen: answer,
+                    description,
+                    passed_over,
+                })
+            }
+        }
+    };
+    answered.map(event).collect()
+}

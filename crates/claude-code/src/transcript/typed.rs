@@ -1,0 +1,97 @@
+//! Tells what a person typed from what the host wrote in the user's name.
+
+/// Blocks that the host or an editor adds around a prompt.
+const INJECTED: [&str; 12] = [
+    "system-reminder",
+    "system_instruction",
+    "system-instruction",
+    "task-notification",
+    "teammate-message",
+    "ide_opened_file",
+    "ide_selection",
+    "ide_diagnostics",
+    "local-command-caveat",
+    "user-prompt-submit-hook",
+    "pasted_content",
+    "context",
+];
+
+const MACHINE_WRITTEN: [&str; 8] = [
+    "<local-command-",
+    "<bash-",
+    "Caveat:",
+    "Stop hook ",
+    "[HEALTH]",
+    "This session is being continued from",
+    "Base directory for this skill",
+    lessonbook_core::names::TAG,
+];
+
+pub enum UserText {
+    Words(String),
+    /// `/name args`. The arguments of a built-in command are not words to Claude, and are left out.
+    Command {
+        name: String,
+        args: String,
+    },
+    Plan(String),
+    Interrupt,
+    Machine,
+}
+
+pub fn classify(text: &str) -> UserText {
+    let text = without_injected(text);
+    let text = text.trim();
+    if text.starts_with("[Request interrupted by user") {
+        UserText::Interrupt
+    } else if let Some(plan) = text.strip_prefix("Implement the following plan:") {
+        UserText::Plan(plan.to_owned())
+    } else if text.starts_with("<command-") {
+        let name = element(text, "command-name")
+            .unwrap_or_default()
+            .trim_start_matches('/')
+            .to_owned();
+        let args = element(text, "command-args").filter(|_| text.starts_with("<command-message>"));
+        UserText::Command {
+            name,
+            args: args.unwrap_or_default().to_owned(),
+        }
+    } else if text.is_empty() || MACHINE_WRITTEN.iter().any(|start| text.starts_with(start)) {
+        UserText::Machine
+    } else {
+        UserText::Words(text.to_owned())
+    }
+}
+
+/// The text of the first `<name>` element.
+pub fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    Some(
+        text.split_once(&format!("<{name}>"))?
+            .1
+            .split_once(&format!("</{name}>"))?
+            .0
+            .trim(),
+    )
+}
+
+fn without_injected(mut text: &str) -> String {
+    let mut kept = String::new();
+    while let Some((before, after)) = text.split_once('<') {
+        kept.push_str(before);
+        let opens = |tag: &&&str| {
+            after
+                .strip_prefix(**tag)
+                .is_some_and(|rest| rest.starts_with(['>', ' ']))
+        };
+        text = match INJECTED.iter().find(opens) {
+            Some(tag) => after
+                .split_once(&format!("</{tag}>"))
+                .map_or("", |(_, rest)| rest),
+            None => {
+                kept.push('<');
+                after
+            }
+        };
+    }
+    kept + text
+}

@@ -1,0 +1,154 @@
+//! `lessonbook doctor`.
+
+use crate::args::Format;
+use crate::output::{self, count, say};
+use anyhow::{Result, ensure};
+use lessonbook_book::advice::{Health, Topic};
+use lessonbook_book::agent::{Setup, Status};
+use lessonbook_book::store::log;
+use lessonbook_book::{Book, Inbox};
+use lessonbook_core::detect::{Detector, UserPatterns, Worth};
+use lessonbook_text::without_secrets;
+use serde_json::json;
+
+/// Half a screen.
+const RECENT_ERRORS: usize = 10;
+
+struct Line {
+    status: Status,
+    check: &'static str,
+    text: String,
+}
+
+#[derive(Default)]
+struct Report(Vec<Line>);
+
+pub fn run(book: &Book, setup: &dyn Setup, format: Format) -> Result<()> {
+    let mut report = Report::default();
+    for (status, text) in setup.check_hooks(&book.places) {
+        report.add(status, "hooks", text);
+    }
+    check_detection(book, &mut report);
+    check_settings(book, &mut report);
+    check_state(book, &mut report);
+    check_health(book, &mut report);
+
+    for line in &report.0 {
+        line.print(format);
+    }
+    let problems = report
+        .0
+        .iter()
+        .filter(|line| line.status == Status::Problem)
+        .count();
+    ensure!(
+        problems == 0,
+        "the set-up has {}",
+        count(problems, "problem")
+    );
+    Ok(())
+}
+
+fn check_detection(book: &Book, report: &mut Report) {
+    let mut detector = Detector::default();
+    let sample = book.agent().facts().sample_transcript;
+    book.agent().read_bytes(sample, &mut |event| {
+        detector.observe(&event, &UserPatterns::default())
+    });
+    match detector
+        .stop()
+        .iter()
+        .find(|found| found.worth == Worth::Ask)
+    {
+        Some(found) => {
+            let text = format!("found the built-in sample's trap: {}", found.summary());
+            report.add(Status::Ok, "detection", text);
+        }
+        None => {
+            let text = "the built-in sample's trap was not found; reinstall Lessonbook";
+            report.add(Status::Problem, "detection", text);
+        }
+    }
+}
+
+fn check_settings(book: &Book, report: &mut Report) {
+    let config = book.config();
+    for problem in config.problems.iter().chain(&config.bad_patterns()) {
+        report.add(Status::Problem, "settings", problem);
+    }
+    if lessonbook_hooks::is_switched_off() {
+        let text = "LESSONBOOK=off is set, which silences every hook";
+        report.add(Status::Note, "settings", text);
+    }
+}
+
+fn check_state(book: &Book, report: &mut Report) {
+    let places = &book.places;
+    let state = places.state();
+    let metadata = state.path().metadata();
+    if metadata.is_ok_and(|state| !state.is_dir() || state.permissions().readonly()) {
+        let path = state.path().display();
+        let text = format!("{path} is not a writable folder, so nothing is asked");
+        report.add(Status::Problem, "state", text);
+    }
+    match Inbox::read(places).and_then(|inbox| inbox.waiting(places)) {
+        Ok(items) => {
+            let text = format!("{} for /retro", count(items.len(), "finding"));
+            report.add(Status::Ok, "inbox", text);
+        }
+        Err(error) => report.add(Status::Problem, "state", error.to_string()),
+    }
+    let errors = log::recent(places, RECENT_ERRORS);
+    if errors.is_empty() {
+        report.add(Status::Ok, "errors", "no hook has logged an error");
+    }
+    for line in errors {
+        report.add(Status::Note, "errors", line);
+    }
+}
+
+fn check_health(book: &Book, report: &mut Report) {
+    let health = Health::of(book);
+    for line in health.lines {
+        let status = if line.has_warning {
+            Status::Note
+        } else {
+            Status::Ok
+        };
+        report.add(status, "health", line.text);
+    }
+    for advice in health.advice {
+        match advice.topic {
+            Topic::BadSetting => {}
+            Topic::BadLessonFile => report.add(Status::Problem, "lessons", advice.text),
+            _ => report.add(Status::Note, "advice", advice.text),
+        }
+    }
+}
+
+impl Report {
+    fn add(&mut self, status: Status, check: &'static str, text: impl Into<String>) {
+        self.0.push(Line {
+            status,
+            check,
+            text: text.into(),
+        });
+    }
+}
+
+impl Line {
+    fn print(&self, format: Format) {
+        let Self { check, text, .. } = self;
+        let status = match self.status {
+            Status::Ok => "ok",
+            Status::Note => "note",
+            Status::Problem => "problem",
+        };
+        if format.json {
+            let message = without_secrets(text);
+            output::json(&json!({"status": status, "check": check, "message": message}));
+        } else {
+            say(&format!("{status:<7} {check:<10} {text}"));
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! `lessonbook loop`.
+
+use crate::args::Format;
+use crate::output::{self, say};
+use anyhow::Result;
+use lessonbook_book::Book;
+use serde_json::json;
+
+pub fn run(book: &Book, format: Format) -> Result<()> {
+    match lessonbook_guardrails::latest(&book.places)? {
+        Some(status) if format.json => output::json(&json!(status)),
+        Some(status) => say(&format!(
+            "{}, at iteration {} of {}\ncheck:   {}\nstarted: {}\nlatest:  {}",
+            status.state.name(),
+            status.iteration,
+            status.max,
+            status.check,
+            status.started.with_timezone(&chrono::Local).format("%F %R"),
+            status.detail
+        )),
+        None if format.json => {}
+        None => say(&format!(
+            "No loop has run in this worktree. Start one in {} with /guardrails-loop CHECK.",
+            book.agent().facts().product
+        )),
+    }
+    Ok(())
+}

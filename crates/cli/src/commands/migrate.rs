@@ -1,0 +1,40 @@
+//! `lessonbook migrate`.
+
+use crate::args::Mode;
+use crate::changing::{begin, show_plan};
+use crate::output::{count, say};
+use anyhow::{Context, Result};
+use lessonbook_book::{Book, lessons, migrate};
+
+pub fn run(book: &Book, names: &[String], mode: Mode) -> Result<()> {
+    let places = &book.places;
+    let mut skills = Vec::new();
+    if names.is_empty() {
+        skills = lessons::skills(places);
+    }
+    for name in names {
+        let skill = book.agent().find_skill(places, name);
+        skills.push(skill.with_context(|| format!("there is no skill `{name}` in scope"))?);
+    }
+
+    let mut changes = begin(places, mode)?;
+    let mut lines = Vec::new();
+    for skill in &skills {
+        if let Some(moved) = migrate(places, skill, &mut changes)? {
+            lines.push(format!(
+                "Moved {} of {}'s SKILL.md into its gotchas.md",
+                count(moved, "entry"),
+                skill.name()
+            ));
+        }
+    }
+    if lines.is_empty() {
+        say("No SKILL.md has a Gotchas section to move.");
+    } else if mode.dry_run {
+        show_plan(places, &changes);
+    } else {
+        changes.commit(&lines.join("; "))?;
+        say(&lines.join("\n"));
+    }
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! One subcommand, one file.
+
+pub mod add;
+pub mod completions;
+pub mod dismiss;
+pub mod doctor;
+pub mod inbox;
+pub mod install;
+pub mod list;
+pub mod loop_status;
+pub mod migrate;
+pub mod mine;
+pub mod promote;
+pub mod replay;
+pub mod retire;
+pub mod show;
+pub mod stats;
+pub mod undo;
+pub mod uninstall;

@@ -1,0 +1,73 @@
+//! `lessonbook replay`.
+
+use crate::args::ReplayOptions;
+use crate::output::{self, count, say};
+use anyhow::{Result, ensure};
+use lessonbook_book::{Book, destination};
+use lessonbook_hooks::collect::{Replayed, replay};
+use serde_json::json;
+use std::path::Path;
+
+pub fn run(book: &Book, options: &ReplayOptions) -> Result<()> {
+    for problem in book.config().bad_patterns() {
+        output::complain(&problem);
+    }
+    let mut unread = 0;
+    for file in &options.files {
+        match replay(book, file) {
+            Ok(replayed) if options.format.json => print_json(book, file, &replayed),
+            Ok(replayed) => print(file, &replayed, options),
+            Err(error) => {
+                unread += 1;
+                output::complain(&error.to_string());
+            }
+        }
+    }
+    ensure!(
+        unread == 0,
+        "{} could not be read",
+        count(unread, "transcript")
+    );
+    Ok(())
+}
+
+fn print_json(book: &Book, file: &Path, replayed: &Replayed) {
+    for (finding, fate) in &replayed.findings {
+        output::json(&json!({
+            "file": file.to_string_lossy(),
+            "id": finding.id,
+            "kind": finding.kind,
+            "line": finding.at.line,
+            "action": fate.action,
+            "reason": format!("{}: {}", finding.rule, fate.why),
+            "summary": finding.summary(),
+            "rule": finding.rule,
+            "cause": finding.cause,
+            "skill": destination::of_finding(&book.places, finding).likeliest.name(),
+            "on_command": finding.on_command,
+            "on_error": finding.on_error,
+        }));
+    }
+}
+
+fn print(file: &Path, replayed: &Replayed, options: &ReplayOptions) {
+    let total = count(replayed.findings.len(), "finding");
+    say(&format!("{}: {total}", file.display()));
+    for (finding, fate) in &replayed.findings {
+        say(&format!(
+            "  {:<5} {} line {}, {} ({}: {})",
+            fate.action.name(),
+            finding.id,
+            finding.at.line,
+            finding.kind.name(),
+            finding.rule,
+            fate.why
+        ));
+        say(&format!("        {}", finding.summary()));
+    }
+    if options.prompts {
+        for prompt in &replayed.prompts {
+            say(&format!("\n{prompt}\n"));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The flags of `add`, which are the fields of a draft.
+
+use crate::args::Mode;
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use lessonbook_core::lesson::{Field, LessonKind};
+use std::io::IsTerminal;
+
+pub struct AddOptions {
+    /// `None` if the draft comes on stdin.
+    pub given: Option<GivenDraft>,
+    pub force: bool,
+    pub mode: Mode,
+}
+
+pub struct GivenDraft {
+    pub kind: LessonKind,
+    /// Each field's name and text.
+    pub fields: Vec<(&'static str, String)>,
+}
+
+impl Args for AddOptions {
+    fn augment_args(add: Command) -> Command {
+        let force = Arg::new("force")
+            .long("force")
+            .global(true)
+            .action(ArgAction::SetTrue)
+            .help("Add it despite a near match or a full file, or overwrite a memory of that name");
+        Mode::augment_args(add)
+            .arg(force)
+            .subcommands(LessonKind::ALL.map(subcommand))
+    }
+
+    fn augment_args_for_update(add: Command) -> Command {
+        Self::augment_args(add)
+    }
+}
+
+impl FromArgMatches for AddOptions {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = matches.subcommand().and_then(|(name, flags)| {
+            let kind = LessonKind::named(name)?;
+            let given = |name| Some((name, flags.get_one::<String>(name)?.clone()));
+            Some(GivenDraft {
+                kind,
+                fields: kind.all_fields().filter_map(given).collect(),
+            })
+        });
+        if given.is_none() && std::io::stdin().is_terminal() {
+            let kinds = LessonKind::ALL.map(LessonKind::name).join(", ");
+            let message = format!("name a kind ({kinds}), or give a draft on stdin");
+            return Err(clap::Error::raw(ErrorKind::MissingSubcommand, message));
+        }
+        Ok(Self {
+            given,
+            force: matches.get_flag("force"),
+            mode: Mode::from_arg_matches(matches)?,
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+fn subcommand(kind: LessonKind) -> Command {
+    let required = kind.spec().fields.iter();
+    Command::new(kind.name())
+        .about(format!("Add to {}", kind.file_name()))
+        .args(required.map(|field| flag(field).required(true)))
+        .args(kind.optional_fields().iter().map(flag))
+}
+
+fn flag(field: &Field) -> Arg {
+    Arg::new(field.name)
+        .long(field.name)
+        .value_name("TEXT")
+        .allow_hyphen_values(true)
+        .help(field.help)
+}

@@ -1,0 +1,214 @@
+//! One try at something, and how a later try differs from it.
+
+use super::fingerprint::stable_words;
+use super::task::Task;
+use crate::detect::rule_fields::Class;
+use crate::shell::Command;
+use lessonbook_text::{Redacted, shell_word, stable_hash};
+use serde::{Deserialize, Serialize};
+
+/// Enough to tell two commands apart, and few enough to save at every Stop.
+const MOST_WORDS: usize = 14;
+/// A longer argument is a message or a file's content.
+const LONGEST_ARGUMENT: usize = 200;
+/// Two lines of a dialog.
+const LONGEST_COMMAND: usize = 160;
+
+/// Mostly hashes, so that no text of a command need be stored.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Attempt {
+    pub task: Task,
+    /// Everything up to the arguments: assignments, wrappers, runners and the program.
+    launcher: u64,
+    has_runner: bool,
+    program: u64,
+    args: Vec<u32>,
+    /// Of all the arguments, however many there are.
+    all_args: u64,
+    subcommand: Option<u32>,
+    options: u64,
+    letters: u64,
+    dir: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Nothing,
+    /// The same letters in another order.
+    Spelling,
+    /// Another program, runner, wrapper or environment.
+    Launcher,
+    Directory,
+    Options,
+    Operands,
+}
+
+impl Attempt {
+    pub fn new(command: &Command, cwd: &str) -> Self {
+        let core = command.core();
+        let launcher = [
+            &command.env[..],
+            &command.words[..command.words.len() - core.args().len()],
+        ]
+        .concat();
+        let options: Vec<&str> = core
+            .args()
+            .iter()
+            .filter(|arg| arg.starts_with('-'))
+            .map(String::as_str)
+            .collect();
+        let mut letters = (command.env.concat() + &command.words.join(" ")).into_bytes();
+        letters.sort_unstable();
+        let by_option = core
+            .args()
+            .windows(2)
+            .find(|pair| pair[0] == "-C")
+            .map(|pair| pair[1].as_str());
+        let dir = match by_option.or(command.dir.as_deref()) {
+            Some(dir) if dir.starts_with(['/', '~']) || dir.contains(':') => dir.to_owned(),
+            Some(dir) => format!("{cwd}/{dir}"),
+            None => cwd.to_owned(),
+        };
+        let hash = |word: &str| stable_hash(word) as u32;
+        let follows_option = |word: &str| {
+            core.args()
+                .windows(2)
+                .any(|pair| pair[0].starts_with('-') && pair[1] == word)
+        };
+        let is_name = |word: &&&str| {
+            stable_words(word) == word.to_lowercase()
+                && !word.contains(' ')
+                && !follows_option(word)
+        };
+        Self {
+            task: Task::of(command),
+            launcher: stable_hash(launcher.join(" ")),
+            has_runner: command
+                .layers()
+                .last()
+                .is_some_and(|inner| inner.args().len() > core.args().len())
+                || core.typed_program().contains("bin/") && !core.typed_program().starts_with('/'),
+            program: stable_hash(core.program()),
+            args: core
+                .args()
+                .iter()
+                .take(MOST_WORDS)
+                .map(|arg| hash(arg))
+                .collect(),
+            subcommand: core
+                .operands()
+                .iter()
+                .take(2)
+                .take_while(is_name)
+                .map(|word| hash(word))
+                .reduce(|a, b| a ^ b.rotate_left(7)),
+            all_args: stable_hash(core.args().join("\0")),
+            options: stable_hash(options.join(" ")),
+            letters: stable_hash(letters),
+            dir: stable_hash(dir.replace('\\', "/").trim_end_matches('/')),
+        }
+    }
+
+    /// `class` is that of the earlier try's failure.
+    pub fn has_aim_of(&self, earlier: &Self, class: Class) -> bool {
+        // An unclear error did not object to the subcommand, so another one is another aim.
+        let keeps_subcommand = class == Class::Unclear;
+        let shared = self
+            .args
+            .iter()
+            .filter(|arg| earlier.args.contains(arg))
+            .count();
+        let mostly_same_args = 2 * shared >= self.args.len().max(earlier.args.len()).max(1);
+        match earlier.task {
+            _ if self.letters == earlier.letters => true,
+            Task::Test | Task::Build | Task::Lint | Task::Commit | Task::Install => {
+                self.task == earlier.task || (mostly_same_args && self.task == Task::Other)
+            }
+            _ if self.program == earlier.program => {
+                self.subcommand == earlier.subcommand || (mostly_same_args && !keeps_subcommand)
+            }
+            _ => mostly_same_args && (self.task != Task::Look || earlier.task == Task::Look),
+        }
+    }
+
+    pub fn change_from(&self, earlier: &Self) -> Change {
+        let same_words = self.launcher == earlier.launcher && self.all_args == earlier.all_args;
+        let same_letters = self.letters == earlier.letters;
+        let same_options = self.options == earlier.options;
+        let respelled = same_options && self.sorted_args() != earlier.sorted_args();
+        if self.dir != earlier.dir && self.launcher == earlier.launcher {
+            Change::Directory
+        } else if same_words {
+            Change::Nothing
+        } else if same_letters && (respelled || self.args == earlier.args) {
+            Change::Spelling
+        } else if self.launcher != earlier.launcher {
+            Change::Launcher
+        } else if !same_options || same_letters {
+            Change::Options
+        } else {
+            Change::Operands
+        }
+    }
+
+    /// Whether this is the earlier try's own program, now started through something else, such as
+    /// `npx`.
+    pub fn is_run_by_runner_of(&self, earlier: &Self) -> bool {
+        self.program == earlier.program && self.has_runner && !earlier.has_runner
+    }
+
+    pub fn is_another_linter_than(&self, earlier: &Self) -> bool {
+        earlier.task == Task::Lint && self.program != earlier.program
+    }
+
+    fn sorted_args(&self) -> Vec<u32> {
+        let mut args = self.args.clone();
+        args.sort_unstable();
+        args
+    }
+}
+
+/// The command as a person would type it, with long arguments left out.
+pub fn as_typed(command: &Command) -> Redacted {
+    let short = |word: &String| {
+        if word.contains(['\n', '\r']) || word.chars().count() > LONGEST_ARGUMENT {
+            "…".to_owned()
+        } else if word.contains(' ') || word.is_empty() {
+            shell_word(word)
+        } else {
+            word.clone()
+        }
+    };
+    let typed: Vec<String> = command
+        .env
+        .iter()
+        .cloned()
+        .chain(command.words.iter().map(short))
+        .collect();
+    Redacted::line(&typed.join(" "), LONGEST_COMMAND)
+}
+
+/// Whether a command skips a check rather than passing it.
+pub fn bypasses_a_check(command: &Command) -> bool {
+    const FLAGS: [&str; 6] = [
+        "--no-verify",
+        "--no-gpg-sign",
+        "--insecure",
+        "-DskipTests",
+        "--admin",
+        "core.hooksPath=/dev/null",
+    ];
+    const SETTINGS: [&str; 5] = [
+        "HUSKY=0",
+        "SKIP=",
+        "LEFTHOOK=0",
+        "PRE_COMMIT_ALLOW_NO_CONFIG",
+        "NODE_TLS_REJECT_UNAUTHORIZED",
+    ];
+    FLAGS.iter().any(|flag| command.core().has_arg(flag))
+        || (Task::of(command) == Task::Commit && command.core().has_arg("-n"))
+        || command
+            .env
+            .iter()
+            .any(|pair| SETTINGS.iter().any(|setting| pair.starts_with(setting)))
+}

@@ -1,0 +1,82 @@
+//! From a session's events to findings. No I/O and no model call.
+
+mod corrections;
+mod decisions;
+mod files;
+mod finding;
+mod harm;
+
+mod mistakes;
+mod observation;
+mod patterns;
+mod rule_fields;
+
+pub use decisions::Implementation;
+pub use files::is_test_file;
+pub use finding::{Finding, FindingKind, Fix, Worth, Written};
+pub use mistakes::{Failure, Mistakes, quotable_words};
+pub use patterns::{Pattern, UserPatterns};
+pub use rule_fields::Cause;
+
+use crate::event::{Event, EventKind};
+use corrections::Corrections;
+use harm::Harm;
+use serde::{Deserialize, Serialize};
+
+/// Follows one session. It is saved between Stops, so it stays small and holds only redacted text.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Detector {
+    mistakes: Mistakes,
+    corrections: Corrections,
+    harm: Harm,
+    implementation: Implementation,
+}
+
+impl Detector {
+    pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
+        // A retrospective talks about old findings, which must not be found again in its words.
+        let in_retrospective = event
+            .skill
+            .as_ref()
+            .is_some_and(|skill| skill.name == crate::names::RETRO_SKILL);
+        if in_retrospective && !matches!(event.kind, EventKind::Turn) {
+            return;
+        }
+        self.mistakes.observe(event, patterns);
+        self.corrections.observe(event, patterns);
+        self.harm.observe(event);
+        self.implementation.observe(event);
+    }
+
+    /// The findings that are new or have changed since the last Stop, in the order of their lines.
+    pub fn stop(&mut self) -> Vec<Finding> {
+        let mut findings = self.mistakes.stop();
+        findings.extend(self.corrections.stop());
+        findings.extend(self.harm.stop());
+        findings.extend(self.implementation.stop());
+        findings.sort_by_key(|finding| finding.at.line);
+        findings
+    }
+
+    /// Drops all that it holds of a finding, which the user has declined.
+    pub fn forget(&mut self, id: &str) {
+        self.mistakes.forget(id);
+        self.corrections.forget(id);
+        self.implementation.forget(id);
+    }
+
+    pub fn implementation(&self) -> &Implementation {
+        &self.implementation
+    }
+}
+
+/// The name and reason of every rule, for the manual.
+pub fn rules() -> Vec<(&'static str, &'static str)> {
+    let failures = mistakes::RULES.iter().map(|rule| (rule.name, rule.reason));
+    failures
+        .chain(corrections::CUES.iter().map(|cue| (cue.name, cue.reason)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,97 @@
+//! What happened in a session.
+
+mod tool;
+
+pub use tool::{FileRole, Outcome, Tool, ToolRun, mcp_server};
+
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Event {
+    pub at: Position,
+    /// Tells subagents apart. `None` in the main conversation.
+    pub agent: Option<u64>,
+    pub skill: Option<Skill>,
+    pub kind: EventKind,
+}
+
+impl Event {
+    /// Roughly how much memory it takes.
+    pub fn size(&self) -> usize {
+        let text = match &self.kind {
+            EventKind::Typed(Typed { text, .. })
+            | EventKind::Said(text)
+            | EventKind::Plan(text) => text.len(),
+            EventKind::Ran(ToolRun {
+                tool:
+                    Tool::Shell { command: text, .. }
+                    | Tool::Edit { text, .. }
+                    | Tool::Mcp { input: text, .. },
+                output,
+                ..
+            }) => text.len() + output.len(),
+            _ => 0,
+        };
+        size_of::<Self>() + text
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    /// 1-based.
+    pub line: u64,
+    /// The same in every copy of this record, as in a forked session.
+    pub record: Option<u64>,
+    /// RFC 3339 in UTC, or empty.
+    pub time: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Skill {
+    /// `name`, or `plugin:name`.
+    pub name: String,
+    /// Where its SKILL.md is, if the transcript said.
+    pub dir: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum EventKind {
+    /// The user starts a turn, so the one before has ended.
+    Turn,
+    Typed(Typed),
+    Answered(Answer),
+    Interrupted,
+    /// The agent's words to the user.
+    Said(String),
+    /// A plan that the agent wrote and the user approved.
+    Plan(String),
+    Ran(ToolRun),
+}
+
+/// The user's own words, without anything that the host put around them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Typed {
+    pub text: String,
+    pub via: Via,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Via {
+    Prompt,
+    /// Typed while the agent was working.
+    Queue,
+    /// Given with the refusal of a tool call.
+    Refusal,
+    /// Typed in place of an option of the agent's question.
+    Answer,
+}
+
+/// The option that the user chose in answer to the agent's question.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Answer {
+    pub question: String,
+    pub chosen: String,
+    pub description: String,
+    pub passed_over: Vec<String>,
+}

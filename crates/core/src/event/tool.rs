@@ -1,0 +1,115 @@
+//! Tool calls and how they ended. Hook calls and transcripts describe them alike.
+
+use crate::shell::Dialect;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Tool {
+    Shell {
+        command: String,
+        powershell: bool,
+        background: bool,
+    },
+    Edit {
+        path: String,
+        /// What was written, for Markdown files only.
+        text: String,
+        #[serde(default)]
+        role: FileRole,
+    },
+    Plan {
+        text: String,
+    },
+    Question {
+        ours: bool,
+    },
+    Skill {
+        name: String,
+    },
+    Agent,
+    Mcp {
+        /// `mcp__SERVER__TOOL`, as lessons name it too.
+        name: String,
+        /// JSON.
+        input: String,
+    },
+    /// Reads, searches and everything else that changes no file.
+    Other,
+}
+
+/// What a file is to the host.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileRole {
+    /// The host gives it to the agent in later sessions.
+    Instructions,
+    /// One of the agent's throwaway files.
+    Scratch,
+    #[default]
+    Ordinary,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// Not flagged as an error. A pipe may still have hidden one.
+    Ok,
+    Failed,
+    TimedOut,
+    /// Still running.
+    Backgrounded,
+    /// Stopped by the user, a permission rule or a hook.
+    Refused,
+    /// The host's own complaint about the call, or a cancelled call. The tool never ran.
+    Protocol,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ToolRun {
+    pub tool: Tool,
+    pub outcome: Outcome,
+    /// For shell commands and failures.
+    pub output: String,
+    /// The file with all of an output that was too long for the transcript.
+    pub full_output: Option<PathBuf>,
+    /// The shell's directory when the call was made.
+    pub cwd: String,
+    /// The same after it. Another call in the same batch may have moved the shell first.
+    pub cwd_after: String,
+    /// It exited 1, which the host takes for an answer from `grep` or `diff` and does not flag.
+    pub answered_no: bool,
+}
+
+impl Tool {
+    /// The script of a shell call, and its language.
+    pub fn script(&self) -> Option<(&str, Dialect)> {
+        match self {
+            Self::Shell {
+                command,
+                powershell: true,
+                ..
+            } => Some((command, Dialect::PowerShell)),
+            Self::Shell { command, .. } => Some((command, Dialect::Posix)),
+            _ => None,
+        }
+    }
+}
+
+impl ToolRun {
+    pub fn new(tool: Tool, outcome: Outcome, output: String, cwd: String) -> Self {
+        Self {
+            tool,
+            outcome,
+            output,
+            full_output: None,
+            cwd_after: cwd.clone(),
+            cwd,
+            answered_no: false,
+        }
+    }
+}
+
+/// The part of an MCP tool's name that names its server. `None` for any other name.
+pub fn mcp_server(tool: &str) -> Option<&str> {
+    let (server, _) = tool.rsplit_once("__")?;
+    tool.starts_with("mcp__").then_some(server)
+}

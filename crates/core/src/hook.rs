@@ -1,0 +1,133 @@
+//! What a hook is called for, and what it can say.
+
+use crate::event::{Tool, ToolRun};
+use std::path::PathBuf;
+
+pub struct HookCall {
+    /// Never empty.
+    pub session_id: Option<String>,
+    pub transcript_path: Option<PathBuf>,
+    pub cwd: Option<PathBuf>,
+    pub prompt_id: Option<String>,
+    /// Set inside a subagent.
+    pub agent_id: Option<String>,
+    /// A person is there, and the host would show them a dialog.
+    pub can_be_answered: bool,
+    /// The host's own name for the event. Only its adapter reads it.
+    pub event_name: String,
+    pub hook: Hook,
+}
+
+pub enum Hook {
+    SessionStart(StartSource),
+    SessionEnd,
+    SubagentStart,
+    Prompt,
+    /// The user typed `/name args`.
+    Expansion {
+        name: String,
+        args: String,
+    },
+    BeforeTool(Tool),
+    AfterTool(ToolRun),
+    /// The agent is about to ask the user something.
+    BeforeDialog(Dialog),
+    /// The user's answer to each question of a dialog.
+    Answers {
+        call_id: String,
+        answers: Vec<(String, String)>,
+    },
+    Stop(Stop),
+    Other,
+}
+
+/// The event that an executable is made for, which stands in when its input names none.
+#[derive(Clone, Copy)]
+pub enum Expected {
+    Stop,
+    Prompt,
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StartSource {
+    StartupOrResume,
+    /// The context was compacted or cleared, and has lost what we injected.
+    Emptied,
+    /// A new session with a copy of another's context.
+    Fork,
+}
+
+pub struct Stop {
+    /// The agent is stopping after a Stop hook sent it back.
+    pub is_continuation: bool,
+    pub closing_message: Option<String>,
+    pub has_background_tasks: bool,
+}
+
+pub struct Dialog {
+    pub call_id: String,
+    /// The text of each question, in order.
+    pub questions: Vec<String>,
+    /// The whole call in the host's own form. Only its adapter reads it.
+    pub input: String,
+}
+
+/// Takes the place of one of a dialog's questions, so that none of the agent's wording is left.
+pub struct NewQuestion {
+    pub index: usize,
+    pub header: String,
+    pub text: String,
+    pub choices: Vec<Choice>,
+}
+
+pub struct Choice {
+    pub label: String,
+    pub description: String,
+}
+
+/// There is no way to say "allow": no hook of ours widens what the agent may do.
+pub enum Reply {
+    Silent,
+    /// Plain text for the agent, in answer to a prompt.
+    Print(String),
+    /// Sends the agent back from a Stop.
+    SendBack(String),
+    /// Text for the agent, and a line for the user. Either may be empty.
+    Tell {
+        agent: String,
+        user: String,
+    },
+    /// Refuses the call. `user` is a line for the user, or empty.
+    Deny {
+        reason: String,
+        user: String,
+    },
+    /// Has the user confirm the call.
+    Confirm(String),
+    Rewrite(Vec<NewQuestion>),
+}
+
+/// A reply as the process gives it.
+#[derive(Default)]
+pub struct Output {
+    pub stdout: String,
+    pub stderr: String,
+    pub exit_code: u8,
+}
+
+impl Reply {
+    pub fn context(agent: String) -> Self {
+        Self::Tell {
+            agent,
+            user: String::new(),
+        }
+    }
+
+    pub fn notice(user: String) -> Self {
+        Self::Tell {
+            agent: String::new(),
+            user,
+        }
+    }
+}

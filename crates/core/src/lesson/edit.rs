@@ -1,0 +1,247 @@
+//! Changes to a lesson file's text. Each splices, and leaves every other byte as it was.
+
+use super::reader::blocks::{self, Shape};
+use super::reader::vocabulary;
+use super::{Document, Entry, EntryFormat, Language, LessonKind, Style, Triggers};
+use chrono::NaiveDate;
+use std::ops::Range;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "there is no place in it where the text would stand alone; close any open code fence or \
+     comment, and try again"
+)]
+pub struct NoPlace;
+
+/// What an entry must look like to be at home in `text`.
+pub fn format_for(text: &str, kind: LessonKind, today: NaiveDate) -> EntryFormat {
+    let entries = Document::parse(text).entries;
+    let neighbour = if kind.keeps_a_count() {
+        entries.first()
+    } else {
+        entries.last()
+    };
+    let heading = match neighbour.map(|entry| entry.style) {
+        Some(Style::Heading(level)) => Some(level),
+        _ => None,
+    };
+    let titles: Vec<&str> = entries.iter().map(|entry| entry.title.as_str()).collect();
+    let file_language = if titles.is_empty() {
+        Language::of(text)
+    } else {
+        Language::of(&titles.join(" "))
+    };
+    EntryFormat {
+        today,
+        heading,
+        number: neighbour.and_then(number_after),
+        file_language,
+        history: None,
+        inherited: Triggers::default(),
+    }
+}
+
+fn number_after(entry: &Entry) -> Option<u32> {
+    let (number, _) = entry.text.trim_start_matches(['#', ' ']).split_once(". ")?;
+    number.parse::<u32>().ok()?.checked_add(1)
+}
+
+/// Puts `entry` where the file's entries are. A place is good only if reading the result gives the
+/// same entries and this one, which rules out the inside of a fence, a comment or another entry.
+pub fn insert(text: &str, entry: &str, kind: LessonKind) -> Result<String, NoPlace> {
+    let old = Document::parse(text).entries;
+    let mut expected: Vec<&str> = old.iter().map(|read| read.text.as_str()).collect();
+    expected.push(entry);
+    expected.sort_unstable();
+    for place in likely_places(text, &old, kind) {
+        let candidate = splice_block(text, place, entry);
+        let new = Document::parse(&candidate).entries;
+        let mut found: Vec<&str> = new.iter().map(|read| read.text.as_str()).collect();
+        found.sort_unstable();
+        if found == expected {
+            return Ok(candidate);
+        }
+    }
+    Err(NoPlace)
+}
+
+/// The offsets at which a new entry could go, the best first.
+fn likely_places(text: &str, old: &[Entry], kind: LessonKind) -> Vec<usize> {
+    /// Each try reads the whole file again.
+    const MOST_LAST_RESORTS: usize = 20;
+    let blocks = blocks::parse(text).blocks;
+    let headings = blocks
+        .iter()
+        .filter(|block| matches!(block.shape, Shape::Heading(2..)));
+    let mut headings = headings.map(|block| block.span.start);
+    let mut places = Vec::new();
+    match (kind, old.first()) {
+        // Newest first.
+        (LessonKind::RepeatedMistake, Some(first)) => {
+            places.push(first.span.start);
+            places.extend(headings.next());
+        }
+        // Ralph's files keep learned signs apart from the preset ones.
+        (LessonKind::Sign, _) => {
+            let line_at = |start: usize| text[start..].lines().next().unwrap_or_default();
+            let learned = headings.find(|start| line_at(*start).contains("Learned"));
+            let is_empty = |start: &usize| old.iter().all(|entry| entry.span.start < *start);
+            places.extend(
+                learned
+                    .filter(is_empty)
+                    .map(|start| section_end(&blocks, start)),
+            );
+        }
+        _ => {}
+    }
+    match old.last() {
+        Some(last) => places.extend([last.span.end, section_end(&blocks, last.span.start)]),
+        None => places.extend(place_in_scaffold(text, &blocks)),
+    }
+    places.push(text.len());
+    places.extend(old.last().map(|last| last.span.start));
+    let last_resorts = blocks.iter().rev().take(MOST_LAST_RESORTS);
+    places.extend(last_resorts.map(|block| block.span.start));
+    places
+}
+
+/// In a file with no entry yet: below a comment that invites them, or else before any closing
+/// how-to and footer.
+fn place_in_scaffold(text: &str, blocks: &[blocks::Block]) -> Option<usize> {
+    let invites = |block: &&blocks::Block| {
+        block.shape == Shape::Comment && text[block.span.clone()].contains("below")
+    };
+    let is_home = |block: &&blocks::Block| {
+        matches!(block.shape, Shape::Heading(_))
+            && !vocabulary::is_housekeeping(&block.heading_text(text))
+    };
+    let invitation = blocks.iter().rfind(invites).map(|comment| comment.span.end);
+    invitation.or_else(|| {
+        blocks
+            .iter()
+            .rfind(is_home)
+            .map(|heading| section_end(blocks, heading.span.start))
+    })
+}
+
+/// Where the content ends that runs from `start` to the next heading.
+fn section_end(blocks: &[blocks::Block], start: usize) -> usize {
+    let rest = blocks.iter().skip_while(|block| block.span.end <= start);
+    let own = rest
+        .take_while(|block| block.span.start <= start || !matches!(block.shape, Shape::Heading(_)));
+    own.filter(|block| !matches!(block.shape, Shape::Rule | Shape::Footer))
+        .last()
+        .map_or(start, |block| block.span.end)
+}
+
+pub fn newline_of(text: &str) -> &'static str {
+    if 2 * text.matches("\r\n").count() > text.matches('\n').count() {
+        "\r\n"
+    } else {
+        "\n"
+    }
+}
+
+/// Inserts whole lines at `at`, set off by blank lines unless they continue a tight list.
+pub(crate) fn splice_block(text: &str, at: usize, block: &str) -> String {
+    let newline = newline_of(text);
+    let (before, after) = text.split_at(at);
+    let written = before.trim_start_matches('\u{feff}');
+    let last_line = written.lines().next_back().unwrap_or_default();
+    let is_tight =
+        block.starts_with("- ") && (last_line.starts_with("- ") || last_line.starts_with("  "));
+    let ends_line = usize::from(!written.is_empty() && !written.ends_with('\n'));
+    let blank_before = usize::from(!last_line.trim().is_empty() && !is_tight);
+    let next_line = after.lines().next().unwrap_or_default();
+    let blank_after = usize::from(
+        !(next_line.trim().is_empty() || (block.starts_with("- ") && next_line.starts_with("- "))),
+    );
+    [
+        before,
+        &newline.repeat(ends_line + blank_before),
+        &block.replace('\n', newline),
+        &newline.repeat(1 + blank_after),
+        after,
+    ]
+    .concat()
+}
+
+/// The text without these whole lines and the blank line that set them off.
+pub fn remove(text: &str, lines: Range<usize>) -> String {
+    let Range { mut start, mut end } = lines;
+    let newline = newline_of(text);
+    let blank_before = text[..start].ends_with(&newline.repeat(2));
+    if blank_before && text[end..].starts_with(newline) {
+        end += newline.len();
+    } else if blank_before && end == text.len() {
+        start -= newline.len();
+    }
+    [&text[..start], &text[end..]].concat()
+}
+
+/// Puts `entry` exactly where `old` is, if it can stand there; otherwise where new entries go.
+pub fn replace(text: &str, old: &Entry, entry: &str, kind: LessonKind) -> Result<String, NoPlace> {
+    let newline = newline_of(text);
+    let in_place = [
+        &text[..old.span.start],
+        &entry.replace('\n', newline),
+        newline,
+        &text[old.span.end..],
+    ]
+    .concat();
+    let expected = Document::parse(text).entries.into_iter().map(|read| {
+        if read == *old {
+            entry.to_owned()
+        } else {
+            read.text
+        }
+    });
+    if old.style != Style::Row
+        && Document::parse(&in_place)
+            .entries
+            .into_iter()
+            .map(|read| read.text)
+            .eq(expected)
+    {
+        return Ok(in_place);
+    }
+    insert(&remove(text, old.span.clone()), entry, kind)
+}
+
+/// Adds a line such as `Guard: always` to the end of an entry. A table's row cannot take one.
+pub fn append_line(text: &str, entry: &Entry, line: &str) -> Result<String, NoPlace> {
+    let newline = newline_of(text);
+    let first_line = entry.text.lines().next().unwrap_or_default();
+    let indent = match entry.style {
+        Style::Row => return Err(NoPlace),
+        Style::Item => {
+            first_line.len()
+                - first_line
+                    .trim_start()
+                    .trim_start_matches(|c: char| !c.is_whitespace())
+                    .trim_start()
+                    .len()
+        }
+        Style::Heading(_) | Style::Paragraph => 0,
+    };
+    let (before, after) = text.split_at(entry.span.end);
+    let unfinished = if before.ends_with('\n') { "" } else { newline };
+    let changed = format!(
+        "{before}{unfinished}{}- {line}{newline}{after}",
+        " ".repeat(indent)
+    );
+    let holds_it = Document::parse(&changed)
+        .entries
+        .iter()
+        .any(|read| read.line == entry.line && read.text.ends_with(line));
+    holds_it.then_some(changed).ok_or(NoPlace)
+}
+
+/// Adds a block at the end of a file, or before a fence or comment that the file leaves open.
+pub fn append(text: &str, block: &str) -> String {
+    splice_block(
+        text,
+        blocks::parse(text).unclosed.unwrap_or(text.len()),
+        block,
+    )
+}

@@ -1,0 +1,187 @@
+//! One lesson in a file, however it was written.
+
+use super::inline::{labelled, plain, without_marker};
+use super::occurrences::COUNT_LABELS;
+use super::reader::vocabulary::{date_in, is_field_name};
+use super::trigger::values_in;
+use super::{Gist, Guard, LessonKind, Occurrences, TriggerKind, Triggers};
+use super::{promotion, quoted_errors, without_comments};
+use chrono::NaiveDate;
+use lessonbook_text::prose;
+use std::ops::Range;
+
+/// Lines that are about the entry, and not part of what it teaches. Its triggers are such too.
+const BOOKKEEPING: [&str; 9] = [
+    "guard",
+    "recorded",
+    "occurrences",
+    "발생",
+    "tags",
+    "태그",
+    "added after",
+    "type",
+    "유형",
+];
+/// What people call the field that says what to do, besides our own labels for it.
+const OTHER_ADVICE_LABELS: [&str; 3] = ["fix", "solution", "해결"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Heading(usize),
+    Item,
+    Paragraph,
+    Row,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub title: String,
+    /// 1-based.
+    pub line: usize,
+    /// Whole lines of the file.
+    pub span: Range<usize>,
+    pub style: Style,
+    /// The source in `span`, with `\n` for line endings and none at the end.
+    pub text: String,
+}
+
+impl Entry {
+    fn values<'a>(&'a self, labels: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        let fields = prose::unfenced_lines(&self.text)
+            .skip(1)
+            .filter_map(labelled);
+        fields
+            .filter(|(label, _)| labels.contains(&label.replace('-', " ").as_str()))
+            .map(|(_, value)| value)
+    }
+
+    /// What its trigger lines say. One that is commented out says nothing.
+    pub fn written_triggers(&self) -> Triggers {
+        let text = without_comments(&self.text);
+        let mut triggers = Triggers::default();
+        for (label, value) in prose::unfenced_lines(&text).skip(1).filter_map(labelled) {
+            if let Some(kind) = TriggerKind::labelled(&label) {
+                triggers.set(kind, [triggers.get(kind), &values_in(value)].concat());
+            } else if label.eq_ignore_ascii_case(Guard::LABEL) {
+                triggers.guard = triggers.guard.or(Guard::parse(value));
+            }
+        }
+        triggers
+    }
+
+    /// As `written_triggers`. With no `On error` line, the errors that it quotes stand in for one.
+    pub fn triggers(&self) -> Triggers {
+        let mut triggers = self.written_triggers();
+        if triggers.get(TriggerKind::OnError).is_empty() {
+            triggers.set(TriggerKind::OnError, quoted_errors::in_text(&self.text));
+        }
+        triggers
+    }
+
+    pub fn on_command(&self) -> Vec<String> {
+        self.written_triggers().get(TriggerKind::OnCommand).to_vec()
+    }
+
+    pub fn on_error(&self) -> Vec<String> {
+        self.triggers().get(TriggerKind::OnError).to_vec()
+    }
+
+    pub fn is_guard(&self) -> bool {
+        self.written_triggers().guard.is_some()
+    }
+
+    /// Whether its words stand in an instruction file, and it is kept for its triggers or counts.
+    pub fn is_promoted(&self) -> bool {
+        let mut lines = prose::unfenced_lines(&self.text).skip(1);
+        lines.any(|line| promotion::is_mark(without_marker(line)))
+    }
+
+    /// Its source without the lines that only Lessonbook reads.
+    pub fn teaching(&self) -> String {
+        let mut unfenced = prose::unfenced_lines(&self.text).skip(1).peekable();
+        let mut lines: Vec<&str> = self.text.lines().collect();
+        lines.retain(|line| {
+            let is_unfenced = unfenced
+                .next_if(|next| std::ptr::eq(*next, *line))
+                .is_some();
+            !(is_unfenced && is_only_for_us(line))
+        });
+        lines.join("\n").trim_end().to_owned()
+    }
+
+    /// When it was recorded.
+    pub fn date(&self) -> Option<NaiveDate> {
+        self.values(&["recorded"])
+            .chain(self.text.lines().take(1))
+            .find_map(date_in)
+    }
+
+    pub fn occurrences(&self) -> Option<Occurrences> {
+        let value = self.values(&COUNT_LABELS).next()?;
+        let count = value
+            .split(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()?;
+        let first = date_in(value).or(self.date())?;
+        Some(Occurrences {
+            count,
+            first,
+            last: value
+                .rsplit_once(" / ")
+                .and_then(|(_, last)| date_in(last))
+                .unwrap_or(first),
+        })
+    }
+
+    /// The value of the field that says what to do, if it has one.
+    pub fn advice(&self) -> Option<String> {
+        let mut labels = Vec::from(OTHER_ADVICE_LABELS.map(str::to_owned));
+        for spec in LessonKind::ALL.map(LessonKind::spec) {
+            for field in spec.fields.iter().filter(|field| field.name == spec.advice) {
+                labels.extend([field.english, field.korean].map(str::to_lowercase));
+            }
+        }
+        let labels: Vec<&str> = labels
+            .iter()
+            .map(String::as_str)
+            .filter(|label| !label.is_empty())
+            .collect();
+        let value = self.values(&labels).next();
+        value.filter(|value| !value.is_empty()).map(plain)
+    }
+
+    /// What it teaches, without labels, dates and triggers.
+    pub fn prose(&self) -> String {
+        let lines = self.text.lines().filter_map(|line| match labelled(line) {
+            Some((label, _)) if BOOKKEEPING.contains(&label.as_str()) => None,
+            Some((label, _)) if TriggerKind::labelled(&label).is_some() => None,
+            Some((label, value)) if is_field_name(&label) => Some(value),
+            _ => Some(without_marker(line).trim_start_matches(['#', ' '])),
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn gist(&self) -> Gist {
+        Gist::new(&self.title, &self.advice().unwrap_or_else(|| self.prose()))
+    }
+}
+
+/// People use some of our labels for words of their own, so the value must be ours too.
+fn is_only_for_us(line: &str) -> bool {
+    let Some((label, value)) = labelled(line) else {
+        return promotion::is_mark(without_marker(line));
+    };
+    match label.as_str() {
+        "guard" => Guard::parse(value).is_some_and(|guard| guard.wording() == value),
+        "recorded" => value.parse::<NaiveDate>().is_ok(),
+        "occurrences" | "발생" => {
+            value.starts_with(|c: char| c.is_ascii_digit()) && date_in(value).is_some()
+        }
+        _ => {
+            value.starts_with('`')
+                && value.ends_with('`')
+                && TriggerKind::labelled(&label).is_some()
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Drafts, and lesson files as people keep them. Text comes in, and text goes out.
+
+pub mod archive;
+mod comments;
+mod compare;
+mod draft;
+pub mod edit;
+mod entry;
+mod error_text;
+mod gates;
+mod inline;
+mod kind;
+mod language;
+pub mod memory;
+pub mod migrate;
+mod occurrences;
+pub mod promotion;
+mod proposal;
+mod quoted_errors;
+mod reader;
+mod render;
+mod trigger;
+
+pub use comments::without_comments;
+pub use compare::{Gist, Likeness};
+pub use draft::{Draft, DraftError, Scope};
+pub use entry::{Entry, Style};
+pub use error_text::{comparable, error_matches};
+pub use kind::{Field, KindSpec, LessonKind, Location};
+pub use language::Language;
+pub use occurrences::{Occurrences, count_repeat};
+pub use proposal::{Promotion, Proposal};
+pub use reader::{Document, passages};
+pub use render::EntryFormat;
+pub use trigger::{Guard, TriggerKind, Triggers};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,16 @@
+//! The names of our own things.
+
+/// Opens every question and prompt of ours, so that none is ever taken for evidence.
+pub const TAG: &str = "[lessonbook";
+
+pub const CLI: &str = "lessonbook";
+pub const GOTCHAS_COLLECTOR: &str = "gotchas-collector";
+pub const KNOWLEDGE_COLLECTOR: &str = "knowledge-collector";
+pub const HEALTH_CHECK: &str = "memory-health-check";
+pub const PROGRAMS: [&str; 4] = [CLI, GOTCHAS_COLLECTOR, KNOWLEDGE_COLLECTOR, HEALTH_CHECK];
+
+pub const RETRO_SKILL: &str = "retro";
+pub const LOOP_SKILL: &str = "guardrails-loop";
+/// Tells our skills from the user's own of the same name.
+pub const SKILL_MARK: &str = "<!-- Installed by `lessonbook install`, which rewrites this file. \
+    Delete this line to make it yours. -->";

@@ -1,0 +1,72 @@
+//! `lessonbook hook`: from an event to the part that handles it.
+
+use crate::{approval, collect, own_commands, recall, retro};
+use lessonbook_book::store::log::or_logged;
+use lessonbook_book::{BookError, Session};
+use lessonbook_core::event::{Outcome, Tool, ToolRun};
+use lessonbook_core::hook::{Hook, Reply, StartSource};
+use lessonbook_core::names::{LOOP_SKILL, RETRO_SKILL};
+use lessonbook_core::quote::length;
+use lessonbook_guardrails as guardrails;
+
+pub fn handle(session: &Session) -> Result<Reply, BookError> {
+    match &session.call.hook {
+        Hook::SessionStart(source) => Ok(session_start(session, *source)),
+        Hook::SubagentStart => Ok(Reply::context(recall::at_start(session, 0))),
+        Hook::SessionEnd => collect::catch_up(session).map(|()| Reply::Silent),
+        Hook::Expansion { name, args } => typed_command(session, name, args),
+        Hook::BeforeTool(tool) => before_tool(session, tool),
+        Hook::AfterTool(run) => Ok(Reply::context(after_tool(session, run))),
+        Hook::BeforeDialog(dialog) => approval::before(session, dialog),
+        Hook::Answers { call_id, answers } => approval::after(session, call_id, answers),
+        Hook::Stop(stop) => Ok(guardrails::at_stop(session, stop)),
+        Hook::Prompt | Hook::Other => Ok(Reply::Silent),
+    }
+}
+
+fn session_start(session: &Session, source: StartSource) -> Reply {
+    let mut loop_rules = String::new();
+    if source == StartSource::Emptied {
+        recall::forget_loaded(session);
+        loop_rules = guardrails::reminder(session);
+    }
+    let mut lessons = recall::at_start(session, length(&loop_rules));
+    if source == StartSource::Fork {
+        // A fork has its parent's context, with these lessons in it.
+        lessons.clear();
+    }
+    let user = or_logged(retro::daily_notice(session));
+    or_logged(session.prune_old_ones());
+    Reply::Tell {
+        agent: [loop_rules, lessons].join("\n").trim().to_owned(),
+        user,
+    }
+}
+
+fn typed_command(session: &Session, name: &str, args: &str) -> Result<Reply, BookError> {
+    match name {
+        LOOP_SKILL => Ok(guardrails::command(session, args)),
+        RETRO_SKILL if retro::is_ours(session.places()) => retro::begin(session),
+        _ => Ok(Reply::context(recall::with_skill(session, name))),
+    }
+}
+
+fn before_tool(session: &Session, tool: &Tool) -> Result<Reply, BookError> {
+    if let Tool::Skill { name } = tool {
+        // A forked skill's subagent starts before the call ends, and is not told its skill.
+        recall::note_skill(session, name)?;
+    }
+    let Some((script, dialect)) = tool.script() else {
+        return Ok(Reply::Silent);
+    };
+    let denial = recall::before_command(session, script, dialect);
+    let reply = denial.or_else(|| own_commands::confirmation(script, dialect));
+    Ok(reply.unwrap_or(Reply::Silent))
+}
+
+fn after_tool(session: &Session, run: &ToolRun) -> String {
+    match &run.tool {
+        Tool::Skill { name } if run.outcome == Outcome::Ok => recall::with_skill(session, name),
+        _ => recall::after_result(session, run),
+    }
+}

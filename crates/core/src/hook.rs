@@ -22,6 +22,7 @@ pub enum Hook {
     SessionStart(StartSource),
     SessionEnd,
     SubagentStart,
+    /// The user typed something.
     Prompt,
     /// The user typed `/name args`.
     Expansion {

@@ -43,7 +43,7 @@ impl Request {
             return Ok(Self::Stop);
         }
         let mut max = session.book.config().loop_max;
-        let mut band = session.book.config().loop_band;
+        let mut band = session.book.config().loop_band.unwrap_or(5.0);
         let mut target = None;
         while rest.starts_with("--") {
             let ends_option = |c: char| c == '=' || c.is_whitespace();

@@ -1,8 +1,9 @@
 //! `lessonbook hook`: from an event to the part that handles it.
 
-use crate::{approval, collect, own_commands, recall, retro};
+use crate::{approval, collect, hints, own_commands, recall, retro};
 use lessonbook_book::store::log::or_logged;
 use lessonbook_book::{BookError, Session};
+use lessonbook_core::detect::Failure;
 use lessonbook_core::event::{Outcome, Tool, ToolRun};
 use lessonbook_core::hook::{Hook, Reply, StartSource};
 use lessonbook_core::names::{LOOP_SKILL, RETRO_SKILL};
@@ -65,8 +66,13 @@ fn before_tool(session: &Session, tool: &Tool) -> Result<Reply, BookError> {
 }
 
 fn after_tool(session: &Session, run: &ToolRun) -> String {
-    match &run.tool {
-        Tool::Skill { name } if run.outcome == Outcome::Ok => recall::with_skill(session, name),
-        _ => recall::after_result(session, run),
+    match (&run.tool, run.outcome) {
+        (Tool::Skill { name }, Outcome::Ok) => return recall::with_skill(session, name),
+        (_, Outcome::Refused | Outcome::Protocol) => return String::new(),
+        _ => {}
     }
+    let failure = Failure::of(run, &session.book.config().user_patterns());
+    let hint = hints::after_result(session, run, failure.as_ref());
+    let lessons = recall::after_result(session, run, failure.as_ref());
+    lessons.or(hint).unwrap_or_default()
 }

@@ -4,6 +4,7 @@ mod approval;
 pub mod collect;
 mod dispatch;
 mod health;
+mod hints;
 mod own_commands;
 mod recall;
 pub mod retro;

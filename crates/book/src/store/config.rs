@@ -39,7 +39,9 @@ pub struct Config {
     pub correction_patterns: Vec<String>,
     pub ignore_patterns: Vec<String>,
     pub loop_max: usize,
-    pub loop_band: f64,
+    /// `None` leaves it to the loop.
+    pub loop_band: Option<f64>,
+    pub asks_per_session: usize,
     /// What could not be used. Such a setting keeps its default, and spoils no other.
     pub problems: Vec<String>,
 }
@@ -61,7 +63,8 @@ impl Default for Config {
             correction_patterns: Vec::new(),
             ignore_patterns: Vec::new(),
             loop_max: 12,
-            loop_band: 5.0,
+            loop_band: None,
+            asks_per_session: 3,
             problems: Vec::new(),
         }
     }
@@ -141,6 +144,7 @@ impl Config {
             "success_markers" => self.success_markers = texts(value)?,
             "max_memory_lines" => self.max_memory_lines = number(&value, ANY)?,
             "max_claude_md_lines" => self.max_instruction_lines = number(&value, ANY)?,
+            "asks_per_session" => self.asks_per_session = number(&value, 0..=*ANY.end())?,
             "max_entries" => self.max_entries = number(&value, ANY)?,
             "recall_budget" => self.recall_budget = number(&value, RECALL_BUDGETS)?,
             "trap_patterns" => self.trap_patterns.extend(texts(value)?),
@@ -153,11 +157,8 @@ impl Config {
             }
             "loop_max" => self.loop_max = number(&value, 1..=1000)?,
             "loop_band" => {
-                self.loop_band = value
-                    .try_into()
-                    .ok()
-                    .filter(|band| *band >= 0.0)
-                    .ok_or("must be a number from 0 up")?
+                let band = value.try_into().ok().filter(|band| *band >= 0.0);
+                self.loop_band = Some(band.ok_or("must be a number from 0 up")?);
             }
             _ => return Err("is not a setting".to_owned()),
         }

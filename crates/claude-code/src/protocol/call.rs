@@ -38,6 +38,7 @@ struct Wire<'a> {
     permission_mode: Lazy<'a>,
     hook_event_name: Lazy<'a>,
     source: Lazy<'a>,
+    prompt: Lazy<'a>,
     command_name: Lazy<'a>,
     command_args: Lazy<'a>,
     tool_name: Lazy<'a>,
@@ -74,6 +75,10 @@ impl Wire<'_> {
             }),
             "SessionEnd" => Hook::SessionEnd,
             "SubagentStart" => Hook::SubagentStart,
+            // A background task's end comes as a prompt too, and so does our own wake-up.
+            "UserPromptSubmit" if self.prompt.name().starts_with("<task-notification>") => {
+                Hook::Other
+            }
             "UserPromptSubmit" => Hook::Prompt,
             "UserPromptExpansion" => Hook::Expansion {
                 name: text(self.command_name),

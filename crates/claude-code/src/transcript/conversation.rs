@@ -165,11 +165,21 @@ impl Conversation {
         {
             let id = block.id.name().to_owned();
             let cwd = record.cwd.text().unwrap_or_default();
+            let tool = tool::named(block.name.name(), block.input);
+            if tool == (Tool::Question { ours: true }) {
+                let questions = block.input.get("questions").items().into_iter();
+                let texts = questions.filter_map(|question| question.get("question").text());
+                events.extend(
+                    texts
+                        .filter(|text| text.contains(TAG))
+                        .map(EventKind::Proposed),
+                );
+            }
             push_bounded(
                 &mut self.calls,
                 Call {
                     id,
-                    tool: tool::named(block.name.name(), block.input),
+                    tool,
                     cwd,
                     record: record.identity(),
                     agent,

@@ -66,6 +66,8 @@ pub enum EventKind {
     Said(String),
     /// A plan that the agent wrote and the user approved.
     Plan(String),
+    /// The text of a question with which the agent proposed a change to the lessons.
+    Proposed(String),
     Ran(ToolRun),
 }
 

@@ -1,0 +1,1 @@
+//! The project, skills and settings that Claude Code sees.

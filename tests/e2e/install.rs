@@ -56,9 +56,7 @@ fn the_example_file_is_what_install_registers() {
         .values_mut()
         .flat_map(|groups| groups.as_array_mut().unwrap())
     {
-        let command = text(&group["hooks"][0]["command"])
-            .replace(".exe", "")
-            .replace('\'', "");
+        let command = text(&group["hooks"][0]["command"]).replace(".exe", "");
         assert!(Path::new(&command).is_absolute());
         group["hooks"][0]["command"] = json!(command.rsplit('/').next());
     }
@@ -71,6 +69,54 @@ fn the_example_file_is_what_install_registers() {
         &["gotchas.md", "knowledge.md", "[HEALTH]"],
     );
     assert!(world.files_under(&world.root.join("home")).is_empty());
+}
+
+/// As 0.1.0 registered them, with a hook of the user's in one of the groups.
+fn first_release_settings() -> Value {
+    let handler = |command: String| json!({"type": "command", "command": command});
+    let group = |program: &str| json!({"hooks": [handler(format!("'{program}'"))]});
+    let cli = handler(format!("'{LESSONBOOK}' hook"));
+    let for_all = json!({"hooks": [cli]});
+    let matcher = "AskUserQuestion|Bash|PowerShell|Skill";
+    json!({"hooks": {
+        "Stop": [group(GOTCHAS), group(KNOWLEDGE), for_all],
+        "UserPromptSubmit": [group(HEALTH)],
+        "UserPromptExpansion": [for_all],
+        "PreToolUse": [{"matcher": matcher, "hooks": [cli, handler("audit".to_owned())]}],
+        "PostToolUse": [{"matcher": matcher, "hooks": [cli]}],
+        "PostToolUseFailure": [for_all],
+        "SessionStart": [for_all],
+        "SubagentStart": [for_all],
+        "SessionEnd": [for_all],
+    }})
+}
+
+#[test]
+fn doctor_notices_the_first_releases_hooks_and_install_upgrades_them() {
+    let world = World::new();
+    world.write(SETTINGS, format!("{:#}", first_release_settings()));
+    assert_has(
+        &world.cli(&["doctor"]).stdout,
+        &[
+            "limited by a matcher, run through a shell, without a timeout on SessionEnd, \
+             without asyncRewake); run `lessonbook install`",
+            "not registered: lessonbook on UserPromptSubmit;",
+        ],
+    );
+    world.cli(&["install"]).ok();
+    world.cli(&["doctor"]).ok();
+
+    let mut upgraded = settings(&world);
+    let groups = upgraded["hooks"]["PreToolUse"].as_array_mut().unwrap();
+    let theirs = groups.remove(0);
+    assert_eq!(theirs["matcher"], "AskUserQuestion|Bash|PowerShell|Skill");
+    assert_eq!(
+        theirs["hooks"],
+        json!([{"type": "command", "command": "audit"}])
+    );
+    let fresh = World::new();
+    fresh.cli(&["install"]).ok();
+    assert_eq!(upgraded, settings(&fresh));
 }
 
 #[test]
@@ -89,7 +135,7 @@ fn install_is_idempotent_and_uninstall_gives_back_the_same_bytes() {
         assert_eq!(world.users_files(), installed);
         assert_eq!(
             commands(&settings(&world)).len(),
-            11 + theirs.matches("echo").count()
+            12 + theirs.matches("echo").count()
         );
         assert_eq!(
             theirs.contains('\r'),
@@ -214,7 +260,7 @@ fn doctor_finds_missing_and_doubled_hooks_and_proves_detection() {
     );
     doctor.refused();
     world.cli(&["install"]).ok();
-    assert_eq!(commands(&settings(&world)).len(), 11);
+    assert_eq!(commands(&settings(&world)).len(), 12);
 }
 
 #[cfg(unix)]
@@ -230,9 +276,7 @@ fn hooks_run_from_an_awkward_path_and_follow_a_move() {
         .unwrap();
     assert!(health.contains("한글"));
     assert_has(
-        &world
-            .run("sh", &["-c", &health], r#"{"session_id":"s"}"#)
-            .ok(),
+        &world.run(&health, &[], r#"{"session_id":"s"}"#).ok(),
         &["[HEALTH]"],
     );
 
@@ -246,7 +290,7 @@ fn hooks_run_from_an_awkward_path_and_follow_a_move() {
             .iter()
             .filter(|command| command.contains("/moved/"))
             .count(),
-        11
+        12
     );
     world.cli(&["doctor"]).ok();
     world.cli(&["uninstall"]).ok();

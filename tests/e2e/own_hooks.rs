@@ -52,7 +52,7 @@ fn a_users_hook_with_our_name_is_kept_and_never_run() {
         assert_eq!(world.users_files(), before, "{command}");
 
         world.cli(&["install"]).ok();
-        assert_eq!(prompt_hooks(&world).len(), 2, "{command}");
+        assert_eq!(prompt_hooks(&world).len(), 3, "{command}");
         assert_eq!(backup(&world), on_prompt(command));
         world.cli(&["doctor"]).ok();
         world.write(SETTINGS, world.read(SETTINGS) + "\n");
@@ -65,14 +65,14 @@ fn a_users_hook_with_our_name_is_kept_and_never_run() {
 #[test]
 fn a_copy_of_the_example_is_ours_even_when_its_paths_are_dead() {
     let moved = EXAMPLE.replace("\"command\": \"", "\"command\": \"/gone/bin/");
-    let three_alone = moved.replace("/gone/bin/lessonbook hook", "true");
+    let three_alone = moved.replace("/gone/bin/lessonbook", "true");
     for theirs in [EXAMPLE, &moved, &three_alone] {
         let world = World::new().with_env("PATH", "");
         world.write(SETTINGS, theirs);
         assert_has(&world.cli(&["doctor"]).stdout, &["dead hook"]);
         world.cli(&["install"]).ok();
         assert_eq!(world.read(SETTINGS).matches("-collector").count(), 2);
-        assert_eq!(prompt_hooks(&world).len(), 1);
+        assert_eq!(world.read(SETTINGS).matches("memory-health").count(), 1);
         assert_eq!(backup(&world), theirs);
         world.cli(&["uninstall"]).ok();
         assert!(!world.read(SETTINGS).contains("-collector"));

@@ -46,7 +46,7 @@ class Host:
         self._tuis: list[Tui] = []
         self.home = self._root / "home"
         self.project = self.home / "project"
-        # The space shows that the registered commands are quoted.
+        # The space shows that no shell splits the registered paths.
         self.bin = self.home / "my bin"
         for folder in (self.project, self.bin, self._root / "tmp"):
             folder.mkdir(parents=True)

@@ -32,23 +32,21 @@ pub fn installed_folder() -> Result<PathBuf> {
     Ok(folder.to_owned())
 }
 
-pub fn command_for(folder: &Path, program: &str) -> String {
-    let mut words = vec![quoted_path(folder, program)];
-    words.extend(arguments_of(program).iter().map(|word| word.to_string()));
-    words.join(" ")
-}
-
 pub fn arguments_of(program: &str) -> &'static [&'static str] {
     if program == CLI { &["hook"] } else { &[] }
 }
 
-/// With forward slashes, since the host gives it to a POSIX shell on Windows too.
-pub fn quoted_path(folder: &Path, program: &str) -> String {
-    let mut path = file_in(folder, program).to_string_lossy().into_owned();
+/// With forward slashes, which need no escape in JSON or in a shell, on Windows too.
+pub fn path_of(folder: &Path, program: &str) -> String {
+    let path = file_in(folder, program).to_string_lossy().into_owned();
     if cfg!(windows) {
-        path = path.replace('\\', "/");
+        return path.replace('\\', "/");
     }
-    shell_word(&path)
+    path
+}
+
+pub fn quoted_path(folder: &Path, program: &str) -> String {
+    shell_word(&path_of(folder, program))
 }
 
 pub fn is_our_executable(path: &Path) -> bool {

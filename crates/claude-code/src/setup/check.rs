@@ -1,12 +1,13 @@
 //! What `doctor` says of our hooks.
 
 use super::ownership::{can_run, dead_namesakes, our_hooks};
-use super::settings::{OurHook, REGISTRATIONS, Settings};
+use super::registration::{REGISTRATIONS, Registration};
+use super::settings::{Handler, OurHook, Settings};
 use crate::layout::settings_files;
 use lessonbook_book::agent::Status;
 use lessonbook_book::store::Places;
 use lessonbook_core::names::CLI;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 type Report = Vec<(Status, String)>;
 
@@ -31,12 +32,20 @@ pub fn hooks(places: &Places) -> Report {
     report.extend(dead.into_iter().map(|text| (Status::Problem, text)));
 
     let has_cli_hook = ours.iter().any(|one| one.hook.program == CLI);
+    // The three hooks alone lose no lesson by being out of date.
+    let status = if has_cli_hook {
+        Status::Problem
+    } else {
+        Status::Note
+    };
+    report.extend(outdated(&ours).into_iter().map(|text| (status, text)));
+
     let mut missing = Vec::new();
     for wanted in &REGISTRATIONS {
         if wanted.program == CLI && !has_cli_hook {
             continue;
         }
-        let found: Vec<_> = ours.iter().filter(|one| wanted.is_for(&one.hook)).collect();
+        let found: Vec<_> = ours.iter().filter(|one| one.hook.serves(wanted)).collect();
         if found.is_empty() {
             missing.push(format!("{} on {}", wanted.program, wanted.event));
         } else if runs_twice(&found) {
@@ -108,12 +117,53 @@ fn read_hooks(places: &Places, report: &mut Report) -> Vec<Registered> {
     ours
 }
 
+/// A line for each file whose hooks work, but not as well as those that `install` writes.
+fn outdated(ours: &[Registered]) -> Vec<String> {
+    let mut by_place: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for Registered { place, hook } in ours {
+        for wanted in REGISTRATIONS.iter().filter(|wanted| hook.serves(wanted)) {
+            for lack in shortcomings(&hook.handler, wanted) {
+                by_place.entry(place).or_default().insert(lack);
+            }
+        }
+    }
+    let mut lines = Vec::new();
+    for (place, lacks) in by_place {
+        let lacks = Vec::from_iter(lacks).join(", ");
+        lines.push(format!(
+            "the hooks in {place} are out of date ({lacks}); run `lessonbook install`"
+        ));
+    }
+    lines
+}
+
+fn shortcomings(handler: &Handler, wanted: &Registration) -> Vec<&'static str> {
+    let mut lacks = Vec::new();
+    if !handler.fields["args"].is_array() {
+        lacks.push("run through a shell");
+    }
+    if handler.matcher.is_some() {
+        lacks.push("limited by a matcher");
+    }
+    if wanted.is_collector() && handler.fields["asyncRewake"] != true {
+        lacks.push("without asyncRewake");
+    }
+    if wanted.needs_timeout() && handler.fields["timeout"].is_null() {
+        lacks.push("without a timeout on SessionEnd");
+    }
+    lacks
+}
+
 /// The host runs the very same handler only once, so a user's and a project's file may share it.
 fn runs_twice(found: &[&Registered]) -> bool {
     for (at, one) in found.iter().enumerate() {
         for other in &found[..at] {
-            let is_shared = one.place != other.place && one.hook.handler == other.hook.handler;
-            if one.hook.handler.matcher == other.hook.handler.matcher && !is_shared {
+            let [first, second] = [&one.hook.handler, &other.hook.handler];
+            let is_shared = one.place != other.place && first.fields == second.fields;
+            let overlap = first.matcher.is_none()
+                || second.matcher.is_none()
+                || first.matcher == second.matcher;
+            if overlap && !is_shared {
                 return true;
             }
         }

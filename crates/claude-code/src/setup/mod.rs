@@ -2,6 +2,7 @@
 
 mod check;
 mod ownership;
+mod registration;
 mod settings;
 
 use crate::ClaudeCode;
@@ -182,8 +183,7 @@ impl<'a> Site<'a> {
             Shared::Settings => {
                 let settings = Settings::parse(text)?;
                 let ours = our_hooks(&settings, self.places);
-                Ok(settings
-                    .with_hooks(&ours, &|program| executables::command_for(folder, program))?)
+                Ok(settings.with_hooks(&ours, &|program| executables::path_of(folder, program))?)
             }
             Shared::Instructions => {
                 let is_first = self.places.is_in_project(path)

@@ -1,7 +1,8 @@
 //! Which hooks in a settings file are ours. A name proves nothing, as users write hooks with the
 //! same names. No candidate is ever run.
 
-use super::settings::{Handler, OurHook, REGISTRATIONS, Settings};
+use super::registration::REGISTRATIONS;
+use super::settings::{Handler, OurHook, Settings};
 use lessonbook_book::setup::executables::{arguments_of, is_our_executable};
 use lessonbook_book::store::Places;
 use lessonbook_core::names::{CLI, PROGRAMS};
@@ -91,7 +92,7 @@ impl Candidate {
         if self.hook.program == CLI {
             return true;
         }
-        if !REGISTRATIONS.iter().any(|wanted| wanted.is_for(&self.hook)) {
+        if !REGISTRATIONS.iter().any(|wanted| self.hook.serves(wanted)) {
             return false;
         }
         let folder = self.path.parent().unwrap_or(&self.path);

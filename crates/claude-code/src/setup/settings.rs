@@ -1,55 +1,12 @@
 //! Our entries in a settings.json. Edits keep the rest of the file as it is.
 
+use super::registration::{REGISTRATIONS, Registration};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
-use lessonbook_core::names::{CLI, GOTCHAS_COLLECTOR, HEALTH_CHECK, KNOWLEDGE_COLLECTOR};
 use lessonbook_text::shell_word;
 use serde_json::Value;
 
 const BOM: char = '\u{feff}';
-
-/// A hook that `install` registers.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Registration {
-    pub event: &'static str,
-    pub matcher: Option<&'static str>,
-    pub program: &'static str,
-}
-
-pub const REGISTRATIONS: [Registration; 11] = {
-    const fn hook(
-        event: &'static str,
-        matcher: Option<&'static str>,
-        program: &'static str,
-    ) -> Registration {
-        Registration {
-            event,
-            matcher,
-            program,
-        }
-    }
-    [
-        hook("Stop", None, GOTCHAS_COLLECTOR),
-        hook("Stop", None, KNOWLEDGE_COLLECTOR),
-        hook("Stop", None, CLI),
-        hook("UserPromptSubmit", None, HEALTH_CHECK),
-        hook("UserPromptExpansion", None, CLI),
-        hook(
-            "PreToolUse",
-            Some("AskUserQuestion|Bash|PowerShell|Skill"),
-            CLI,
-        ),
-        hook(
-            "PostToolUse",
-            Some("AskUserQuestion|Bash|PowerShell|Skill"),
-            CLI,
-        ),
-        hook("PostToolUseFailure", None, CLI),
-        hook("SessionStart", None, CLI),
-        hook("SubagentStart", None, CLI),
-        hook("SessionEnd", None, CLI),
-    ]
-};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SettingsError {
@@ -68,6 +25,8 @@ pub struct Handler {
     pub matcher: Option<String>,
     /// The shell command, with any `args` after it.
     pub command: String,
+    /// All its fields, as written.
+    pub fields: Value,
 }
 
 /// A handler that runs one of our programs.
@@ -113,12 +72,12 @@ impl Settings {
             .collect()
     }
 
-    /// The file's text with each registration once, running `command_of` its program.
+    /// The file's text with each registration once, running the `path_of` its program.
     /// Entries of ours are updated in place.
     pub fn with_hooks(
         self,
         ours: &[OurHook],
-        command_of: &dyn Fn(&str) -> String,
+        path_of: &dyn Fn(&str) -> String,
     ) -> Result<String, SettingsError> {
         let top = self.root.object_value_or_set();
         refuse_doubled_keys(&top)?;
@@ -133,24 +92,27 @@ impl Settings {
             let Some(hook) = ours.iter().find(|hook| hook.handler == handler) else {
                 continue;
             };
-            let wanted = missing.iter().position(|registration| {
-                registration.is_for(hook) && registration.matcher == handler.matcher.as_deref()
-            });
-            match (wanted, node.get("command")) {
-                (Some(index), Some(command)) if node.get("args").is_none() => {
-                    missing.remove(index);
-                    if handler.command != command_of(hook.program) {
-                        command.set_value(command_of(hook.program).into());
-                    }
+            let wanted = missing.iter().position(|wanted| hook.serves(wanted));
+            // A matcher belongs to the group, which may hold the user's hooks too.
+            let Some(index) = wanted.filter(|_| handler.matcher.is_none()) else {
+                unwanted.push(node);
+                continue;
+            };
+            for (name, value) in missing.remove(index).fields(&path_of(hook.program)) {
+                match node.get(name) {
+                    Some(_) if handler.fields[name] == value => {}
+                    Some(field) => field.set_value(input_of(value)),
+                    None => drop(node.append(name, input_of(value))),
                 }
-                _ => unwanted.push(node),
             }
         }
         for registration in missing {
             let groups = hooks
                 .array_value_or_create(registration.event)
                 .ok_or_else(|| shape(registration.event, "array"))?;
-            groups.append(registration.group(command_of(registration.program)));
+            groups.append(group_of(
+                registration.fields(&path_of(registration.program)),
+            ));
         }
         unwanted.into_iter().for_each(remove_with_emptied_parents);
         Ok(self.text())
@@ -197,6 +159,7 @@ impl Settings {
                             event: name.clone(),
                             matcher: matcher.clone(),
                             command,
+                            fields: serde_json::from_str(&node.to_string()).unwrap_or_default(),
                         },
                         node,
                     ));
@@ -207,23 +170,31 @@ impl Settings {
     }
 }
 
-impl Registration {
-    /// Whether `hook` is this program on this event, whatever its matcher.
-    pub fn is_for(&self, hook: &OurHook) -> bool {
-        self.event == hook.handler.event && self.program == hook.program
+impl OurHook {
+    /// Whether it is that program on that event, whatever its matcher and form.
+    pub fn serves(&self, wanted: &Registration) -> bool {
+        wanted.event == self.handler.event && wanted.program == self.program
     }
+}
 
-    fn group(&self, command: String) -> CstInputValue {
-        let handler = CstInputValue::Object(vec![
-            ("type".into(), "command".into()),
-            ("command".into(), command.into()),
-        ]);
-        let mut fields = Vec::new();
-        if let Some(matcher) = self.matcher {
-            fields.push(("matcher".into(), matcher.into()));
+fn group_of(fields: Vec<(&str, Value)>) -> CstInputValue {
+    let fields = fields.into_iter();
+    let handler = fields.map(|(name, value)| (name.to_owned(), input_of(value)));
+    let handlers = vec![CstInputValue::Object(handler.collect())];
+    CstInputValue::Object(vec![("hooks".into(), CstInputValue::Array(handlers))])
+}
+
+fn input_of(value: Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(value) => CstInputValue::Bool(value),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text),
+        Value::Array(items) => CstInputValue::Array(items.into_iter().map(input_of).collect()),
+        Value::Object(fields) => {
+            let fields = fields.into_iter();
+            CstInputValue::Object(fields.map(|(key, one)| (key, input_of(one))).collect())
         }
-        fields.push(("hooks".into(), CstInputValue::Array(vec![handler])));
-        CstInputValue::Object(fields)
     }
 }
 

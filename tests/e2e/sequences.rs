@@ -16,6 +16,9 @@ enum Step {
     Promote(usize, &'static str),
     Guard(usize),
     Retire(usize),
+    Retitle(usize),
+    EditTrigger(usize),
+    Restore(usize),
     Migrate,
     Undo,
     WriteByHand,
@@ -48,6 +51,8 @@ struct Model {
     lessons: Vec<Lesson>,
     /// The lessons that have a line added by hand.
     extended: Vec<usize>,
+    /// How many titles have been changed.
+    edits: usize,
     /// For each change, its summary and what it found of the lessons that it touched.
     history: Vec<(String, Vec<(usize, Lesson)>)>,
 }
@@ -67,6 +72,7 @@ impl Model {
             world,
             lessons: Vec::new(),
             extended: Vec::new(),
+            edits: 0,
             history: Vec::new(),
         }
     }
@@ -164,6 +170,33 @@ impl Model {
                     vec![self.moved(at, Place::Archived)],
                 );
             }
+            Step::Retitle(choice) => {
+                let at = self.pick(choice)?;
+                self.edits += 1;
+                let title = format!("Edit {} of title{at}x", self.edits);
+                let ran = world.cli(&["edit", &self.id(at), "--title", &title]);
+                self.changed(ran, Vec::new());
+            }
+            Step::EditTrigger(choice) => {
+                let at = self.pick(choice)?;
+                let tool = self.new_lesson(Place::Nowhere);
+                let command = format!("tool{tool} run");
+                let ran = world.cli(&["edit", &self.id(at), "--on-command", &command]);
+                let edited = Lesson {
+                    tool,
+                    ..self.lessons[at].clone()
+                };
+                self.changed(ran, vec![(at, edited)]);
+            }
+            Step::Restore(choice) => {
+                let retired = world.cli(&["list", "--retired", "--json"]).rows();
+                let row = retired.iter().cycle().nth(choice)?;
+                let is_it = |at: &usize| text(&row["title"]).ends_with(&format!("title{at}x"));
+                let at = (0..self.lessons.len()).find(is_it).unwrap();
+                assert_eq!(self.lessons[at].place, Place::Archived);
+                let ran = world.cli(&["restore", &text(&row["id"])]);
+                self.changed(ran, vec![self.moved(at, Place::Live)]);
+            }
             Step::Migrate => {
                 let in_skill =
                     (0..self.lessons.len()).filter(|at| self.lessons[*at].place == Place::InSkill);
@@ -239,7 +272,8 @@ impl Model {
     fn check_triggers(&self) {
         let session = self.world.session("triggers");
         for tool in 0..self.lessons.len() {
-            let in_force = self.lessons.iter().find(|lesson| {
+            let mut in_force = self.lessons.clone();
+            in_force.retain(|lesson| {
                 lesson.tool == tool && matches!(lesson.place, Place::Live | Place::Promoted)
             });
             let stops = [(); 2].map(|()| {
@@ -251,8 +285,8 @@ impl Model {
             assert_eq!(
                 stops,
                 [
-                    in_force.is_some(),
-                    in_force.is_some_and(|lesson| lesson.is_guard)
+                    !in_force.is_empty(),
+                    in_force.iter().any(|lesson| lesson.is_guard)
                 ],
                 "tool{tool}"
             );
@@ -269,6 +303,9 @@ fn step() -> impl Strategy<Value = Step> {
         1 => choice().prop_map(|choice| Step::Promote(choice, "claude-md")),
         2 => choice().prop_map(Step::Guard),
         2 => choice().prop_map(Step::Retire),
+        2 => choice().prop_map(Step::Retitle),
+        2 => choice().prop_map(Step::EditTrigger),
+        3 => choice().prop_map(Step::Restore),
         2 => Just(Step::Migrate),
         5 => Just(Step::Undo),
         2 => Just(Step::WriteByHand),

@@ -1,11 +1,11 @@
 //! What each lesson has done. It is kept in our state, so that a session never dirties a checkout.
 
-use crate::store::{Places, StoreError, Stored};
+use crate::store::{Places, StateFolder, StoreError, Stored};
 use crate::{Lesson, today};
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The width of the trend that `stats` shows.
 const WEEKS_KEPT: i32 = 8;
@@ -48,6 +48,9 @@ pub struct Counts {
     pub last_met: Option<NaiveDate>,
     /// How often its trap was met, by week number.
     weeks: BTreeMap<i32, u32>,
+    /// The ids that the lesson had under other titles or skills.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    other_ids: BTreeSet<String>,
 }
 
 /// The counts of all lessons in scope.
@@ -89,6 +92,20 @@ impl Usage {
             })?;
         }
         Ok(())
+    }
+
+    /// Copies a lesson's counts to its new key. They stay under the old one for other branches.
+    pub(crate) fn carry_over(
+        places: &Places,
+        old: &LessonKey,
+        new: &LessonKey,
+    ) -> Result<(), StoreError> {
+        let file: UsageFile = old.folder(places).read()?;
+        let mut counts = file.0.get(&old.id).cloned().unwrap_or_default();
+        counts.other_ids.insert(old.id.clone());
+        new.folder(places).update(|file: &mut UsageFile| {
+            file.0.insert(new.id.clone(), counts);
+        })
     }
 
     pub fn of(&self, lesson: &Lesson) -> Counts {
@@ -135,7 +152,21 @@ impl Usage {
     }
 }
 
+impl LessonKey {
+    fn folder(&self, places: &Places) -> StateFolder {
+        if self.is_personal {
+            places.state()
+        } else {
+            places.project_state()
+        }
+    }
+}
+
 impl Counts {
+    pub(crate) fn was_kept_under(&self, id: &str) -> bool {
+        self.other_ids.contains(id)
+    }
+
     pub fn shown(&self) -> u32 {
         self.loaded + self.recalled + self.denied
     }

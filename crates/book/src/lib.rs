@@ -21,7 +21,7 @@ mod skill_folder;
 pub mod store;
 mod trigger_index;
 
-pub use action::{Action, LessonRef, migrate};
+pub use action::{Action, LessonRef, follow_undo, migrate};
 pub use counts::{Counts, LessonKey, LessonUse, Usage};
 pub use error::{BookError, refused};
 pub use inbox::{Declined, Inbox, InboxItem, Novelty};

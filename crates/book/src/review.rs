@@ -219,7 +219,7 @@ fn lesson_to_replace(
 
 /// The draft with portable paths. Its finding supplies a trigger only where neither the draft nor
 /// the old entry has one.
-fn completed(
+pub(crate) fn completed(
     places: &Places,
     draft: &Draft,
     item: Option<&InboxItem>,

@@ -1,5 +1,6 @@
 //! The command line. Help and completions come from here.
 
+use crate::commands::{edit, list, restore};
 use crate::field_flags::AddOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -73,19 +74,16 @@ pub enum Command {
     },
     /// Write one entry. With no kind, read a `[lessonbook KIND]` draft from stdin
     Add(AddOptions),
-    /// List the entries in scope, or those in the named files
-    List {
-        #[arg(value_name = "FILE")]
-        files: Vec<PathBuf>,
-        #[command(flatten)]
-        format: Format,
-    },
+    /// List or search the entries in scope, or those in the named files
+    List(list::Options),
     /// Print one entry
     Show {
         id: String,
         #[command(flatten)]
         format: Format,
     },
+    /// Change an entry's fields or triggers in place, or move it to another skill
+    Edit(edit::Options),
     /// Move a lesson into SKILL.md or CLAUDE.md, or make its denial permanent
     Promote {
         id: String,
@@ -101,6 +99,8 @@ pub enum Command {
         #[command(flatten)]
         mode: Mode,
     },
+    /// Bring back a retired lesson or a dismissed finding
+    Restore(restore::Options),
     /// Reverse Lessonbook's last change to a lesson file
     Undo {
         #[command(flatten)]

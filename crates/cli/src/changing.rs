@@ -17,7 +17,7 @@ pub fn begin(places: &Places, mode: Mode) -> Result<Changes<'_>> {
 
 pub fn carry_out(places: &Places, action: &Action, changes: Changes, mode: Mode) -> Result<()> {
     let mut preview = Changes::rehearsal(places);
-    if mode.dry_run || matches!(action, Action::Promote { .. }) {
+    if mode.dry_run || matches!(action, Action::Promote { .. } | Action::Edit { .. }) {
         action.plan(places, &mut preview)?;
     }
     // Printing comes last, so that a closed pipe cannot stop the write.

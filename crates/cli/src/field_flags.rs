@@ -1,8 +1,9 @@
-//! The flags of `add`, which are the fields of a draft.
+//! The flags of `add` and `edit`, which are the fields of a draft.
 
 use crate::args::Mode;
+use clap::builder::NonEmptyStringValueParser;
 use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
 use lessonbook_core::lesson::{Field, LessonKind};
 use std::io::IsTerminal;
 
@@ -62,6 +63,55 @@ impl FromArgMatches for AddOptions {
         *self = Self::from_arg_matches(matches)?;
         Ok(())
     }
+}
+
+/// The name and text of each field that `edit` was given. The entry's kind is not known yet.
+pub struct EditedFields(pub Vec<(String, String)>);
+
+impl Args for EditedFields {
+    fn augment_args(edit: Command) -> Command {
+        let fields = editable_fields();
+        let names = fields.iter().map(|field| field.name);
+        let one_at_least = ArgGroup::new("fields").required(true).multiple(true);
+        let flags = fields.iter().map(flag);
+        edit.args(flags.map(|flag| flag.value_parser(NonEmptyStringValueParser::new())))
+            .group(one_at_least.args(names))
+            .override_usage("lessonbook edit <ID> --<FIELD> <TEXT>... [--dry-run]")
+            .after_help("`none` removes a trigger or a guard.")
+    }
+
+    fn augment_args_for_update(edit: Command) -> Command {
+        Self::augment_args(edit)
+    }
+}
+
+impl FromArgMatches for EditedFields {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |field: &Field| {
+            let text = matches.get_one::<String>(field.name)?;
+            Some((field.name.to_owned(), text.clone()))
+        };
+        Ok(Self(editable_fields().iter().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// Those of every kind, each once.
+fn editable_fields() -> Vec<Field> {
+    let mut fields: Vec<Field> = Vec::new();
+    for field in LessonKind::ALL
+        .into_iter()
+        .flat_map(LessonKind::editable_fields)
+    {
+        if fields.iter().all(|known| known.name != field.name) {
+            fields.push(field);
+        }
+    }
+    fields
 }
 
 fn subcommand(kind: LessonKind) -> Command {

@@ -10,7 +10,7 @@ mod output;
 use args::{Cli, Command};
 use clap::Parser;
 use commands::{add, completions, dismiss, doctor, inbox, install, list, loop_status, migrate};
-use commands::{mine, promote, replay, retire, show, stats, undo, uninstall};
+use commands::{edit, mine, promote, replay, restore, retire, show, stats, undo, uninstall};
 use lessonbook_book::Book;
 use lessonbook_book::agent::{Agent, Setup};
 use std::process::ExitCode;
@@ -49,10 +49,12 @@ fn run(agent: &'static dyn Agent, setup: &dyn Setup, command: Command) -> anyhow
         // It reports bad settings itself.
         Command::Doctor { format } => doctor::run(&Book::open(agent, None)?, setup, format),
         Command::Add(options) => add::run(&book()?, &options),
-        Command::List { files, format } => list::run(&book()?, &files, format),
+        Command::List(options) => list::run(&book()?, &options),
         Command::Show { id, format } => show::run(&book()?, &id, format),
         Command::Promote { id, to, mode } => promote::run(&book()?, &id, to, mode),
         Command::Retire { id, mode } => retire::run(&book()?, &id, mode),
+        Command::Edit(options) => edit::run(&book()?, &options),
+        Command::Restore(options) => restore::run(&book()?, &options),
         Command::Undo { mode } => undo::run(&book()?, mode),
         Command::Migrate { skills, mode } => migrate::run(&book()?, &skills, mode),
         Command::Inbox(options) => inbox::run(book()?, &options),

@@ -5,6 +5,7 @@ use crate::lessons::SKILL_FILE;
 use crate::store::{Changes, Places};
 use crate::{BookError, Lesson, LessonFile, LessonSet, SkillFolder, refused};
 use chrono::NaiveDate;
+use lessonbook_core::lesson::archive::Reason;
 use lessonbook_core::lesson::{Document, Draft, LessonKind, count_repeat, edit, memory};
 use std::path::Path;
 
@@ -17,14 +18,7 @@ pub(super) fn entry(
     changes: &mut Changes,
 ) -> Result<Done, BookError> {
     let path = file.path.clone();
-    let mut text = text_of(&path, changes)?;
-    if text.trim_start_matches('\u{feff}').is_empty() {
-        text += file.kind.spec().header;
-    }
-    if let Some(skill) = file.skill.as_ref().and_then(SkillFolder::skill_text) {
-        changes.scaffold(&path.with_file_name(SKILL_FILE), skill)?;
-    }
-
+    let text = open(&file, changes)?;
     let is_there = || {
         Document::parse(&text)
             .entries
@@ -33,7 +27,7 @@ pub(super) fn entry(
     };
     let text = match old {
         Some(old) if old.file.path == path => {
-            retire::archive(old, "replaced", changes)?;
+            retire::archive(old, &text, &Reason::Replaced, changes)?;
             edit::replace(&text, &old.entry, entry, file.kind)
         }
         _ if is_there() => {
@@ -42,22 +36,40 @@ pub(super) fn entry(
         _ => edit::insert(&text, entry, file.kind),
     };
     let text = text.map_err(no_place(&path))?;
-    let mut written = LessonSet::parse(file, &text).lessons.into_iter();
-    let new = written.rfind(|lesson| lesson.entry.text == entry);
-    let new = new.ok_or(edit::NoPlace).map_err(no_place(&path))?;
+    let new = read_back(&file, &text, entry)?;
     changes.write(&path, text)?;
 
     let mut summary = format!("Saved {}", describe(places, &new));
     if let Some(old) = old {
         if old.file.path != path {
-            retire::take_out(old, "replaced", changes)?;
+            retire::take_out(old, &Reason::Replaced, changes)?;
         }
         summary += &format!(", and retired \"{}\"", old.title());
     }
     Ok(Done {
         summary,
         lesson_id: Some(new.id),
+        new_key: None,
     })
+}
+
+/// The text of a file that is about to get an entry. A new one gets its header, and its skill.
+pub(super) fn open(file: &LessonFile, changes: &mut Changes) -> Result<String, BookError> {
+    let mut text = text_of(&file.path, changes)?;
+    if text.trim_start_matches('\u{feff}').is_empty() {
+        text += file.kind.spec().header;
+    }
+    if let Some(skill) = file.skill.as_ref().and_then(SkillFolder::skill_text) {
+        changes.scaffold(&file.path.with_file_name(SKILL_FILE), skill)?;
+    }
+    Ok(text)
+}
+
+/// The lesson that `entry` is, once `file` has this text.
+pub(super) fn read_back(file: &LessonFile, text: &str, entry: &str) -> Result<Lesson, BookError> {
+    let mut written = LessonSet::parse(file.clone(), text).lessons.into_iter();
+    let new = written.rfind(|lesson| lesson.entry.text == entry);
+    new.ok_or(edit::NoPlace).map_err(no_place(&file.path))
 }
 
 pub(super) fn repeat(
@@ -73,6 +85,7 @@ pub(super) fn repeat(
     Ok(Done {
         summary: format!("Counted a repeat of {}", describe(places, lesson)),
         lesson_id: Some(lesson.id.clone()),
+        new_key: None,
     })
 }
 

@@ -2,16 +2,21 @@
 //! real code would write.
 
 mod add;
+mod edit;
 mod migrate;
 mod promote;
+mod restore;
 mod retire;
 
 pub use migrate::migrate;
 
+use crate::store::log::or_logged;
 use crate::store::{Changes, Places};
 use crate::{BookError, Inbox, InboxItem, Lesson, LessonFile, LessonSet, SkillFolder, refused};
+use crate::{LessonKey, Usage};
 use chrono::NaiveDate;
-use lessonbook_core::lesson::{Draft, LessonKind, Promotion, edit};
+use lessonbook_core::lesson::edit::NoPlace;
+use lessonbook_core::lesson::{Draft, LessonKind, Promotion, Proposal};
 use lessonbook_text::stable_hash;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -42,8 +47,23 @@ pub enum Action {
         overwrite: bool,
         finding: Option<String>,
     },
+    Edit {
+        lesson: LessonRef,
+        /// Only those that change.
+        fields: Draft,
+        /// The skill that it moves to.
+        to: Option<SkillFolder>,
+    },
     Retire {
         lesson: LessonRef,
+    },
+    /// The lesson is one of `LessonSet::retired`.
+    Restore {
+        lesson: LessonRef,
+    },
+    /// It changes the inbox, and none of the user's files.
+    RestoreFinding {
+        id: String,
     },
     Promote {
         lesson: LessonRef,
@@ -63,13 +83,44 @@ struct Done {
     summary: String,
     /// The lesson that was written or counted.
     lesson_id: Option<String>,
+    /// The keys before and after, of a lesson that got another.
+    new_key: Option<(LessonKey, LessonKey)>,
 }
 
 impl Action {
+    /// The action for a proposal about something that exists. A draft needs a `Review` instead.
+    pub fn proposed(
+        places: &Places,
+        proposal: &Proposal,
+        changes: &Changes,
+    ) -> Result<Self, BookError> {
+        let lessons = || LessonSet::in_scope(places);
+        match proposal {
+            Proposal::Edit { id, fields } => Self::edit(places, id, fields, changes),
+            Proposal::Restore { id } => Self::restore(places, id),
+            Proposal::Retire { id } => Ok(Self::Retire {
+                lesson: LessonRef::to(lessons().find(id)?),
+            }),
+            Proposal::Promote { id, to } => lessons().find(id).map(|lesson| Self::Promote {
+                lesson: LessonRef::to(lesson),
+                to: to.unwrap_or(lesson.natural_promotion()),
+            }),
+            Proposal::Add(_) => refused("a draft must be reviewed first"),
+        }
+    }
+
     /// Writes it and settles its finding. Returns a line on what was done.
     pub fn perform(&self, places: &Places, mut changes: Changes) -> Result<String, BookError> {
+        if let Self::RestoreFinding { id } = self {
+            // Reading transcripts takes long, and other writers need not wait for it.
+            drop(changes);
+            return restore::finding(places, id);
+        }
         let done = self.plan_in(places, &mut changes)?;
         changes.commit(&done.summary)?;
+        if let Some((old, new)) = &done.new_key {
+            carry_over(places, old, new);
+        }
         if let Some(finding) = self.finding() {
             // The lesson is on disk, which is what must be reported, whatever becomes of the inbox.
             let settle = |inbox: &mut Inbox| {
@@ -128,6 +179,15 @@ impl Action {
                 }
                 add::note(places, note, text, index_line, changes)?
             }
+            Self::Edit { lesson, fields, to } => {
+                let old = lesson.unchanged_in(&lessons)?;
+                return edit::lesson(places, old, fields, to.as_ref(), changes);
+            }
+            Self::Restore { lesson } => {
+                let retired = LessonSet::retired(places);
+                restore::lesson(places, lesson.unchanged_in(&retired)?, changes)?
+            }
+            Self::RestoreFinding { id } => format!("Restored the finding {id}"),
             Self::Retire { lesson } => {
                 retire::lesson(places, lesson.unchanged_in(&lessons)?, changes)?
             }
@@ -138,6 +198,7 @@ impl Action {
         Ok(Done {
             summary,
             lesson_id: None,
+            new_key: None,
         })
     }
 
@@ -146,7 +207,7 @@ impl Action {
             Self::Add { finding, .. }
             | Self::Repeat { finding, .. }
             | Self::Remember { finding, .. } => finding.as_deref(),
-            Self::Retire { .. } | Self::Promote { .. } => None,
+            _ => None,
         }
     }
 
@@ -181,12 +242,32 @@ impl LessonRef {
     }
 }
 
+/// After an `undo`: gives a lesson that has its earlier id again what was counted under the later.
+pub fn follow_undo(places: &Places, before: &LessonSet) {
+    let after = LessonSet::in_scope(places);
+    let usage = Usage::read(places);
+    let is_new = |lesson: &&Lesson| before.find(&lesson.id).is_err();
+    for gone in (before.lessons.iter()).filter(|lesson| after.find(&lesson.id).is_err()) {
+        let counts = usage.of(gone);
+        let mut back = after.lessons.iter().filter(is_new);
+        if let Some(back) = back.find(|lesson| counts.was_kept_under(&lesson.id)) {
+            carry_over(places, &gone.key(), &back.key());
+        }
+    }
+}
+
+/// The files are written, which is what must be reported, whatever becomes of our state.
+fn carry_over(places: &Places, old: &LessonKey, new: &LessonKey) {
+    or_logged(Usage::carry_over(places, old, new));
+    or_logged(Inbox::carry_over(places, &old.id, &new.id));
+}
+
 fn describe(places: &Places, lesson: &Lesson) -> String {
     let place = places.show(&lesson.file.path);
     format!("{} \"{}\" in {place}", lesson.id, lesson.title())
 }
 
-fn no_place(path: &Path) -> impl Fn(edit::NoPlace) -> BookError {
+fn no_place(path: &Path) -> impl Fn(NoPlace) -> BookError {
     move |error| BookError::Refused(format!("{} was left alone: {error}", path.display()))
 }
 

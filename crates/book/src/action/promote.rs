@@ -3,6 +3,7 @@
 use super::{describe, no_place, retire, text_of};
 use crate::store::{Changes, Places};
 use crate::{BookError, Lesson, SkillFolder, refused, today};
+use lessonbook_core::lesson::archive::Reason;
 use lessonbook_core::lesson::{Entry, Guard, Promotion, Scope, Style, edit, promotion};
 use std::path::{Path, PathBuf};
 
@@ -30,7 +31,7 @@ pub(super) fn lesson(
     if !lesson.entry.triggers().is_empty() {
         summary += ". Its entry stays, marked, so that its triggers keep working";
     } else if !lesson.file.kind.keeps_a_count() {
-        retire::take_out(lesson, &format!("promoted to {target}"), changes)?;
+        retire::take_out(lesson, &Reason::PromotedTo(target), changes)?;
         return Ok(summary);
     }
     add_line(lesson, &promotion::mark(&target, today()), changes)?;
@@ -43,8 +44,15 @@ fn into_skill(
     rule: &str,
     changes: &mut Changes,
 ) -> Result<PathBuf, BookError> {
-    let skill = lesson.file.skill.as_ref();
-    let Some(target) = skill.and_then(|skill| own_skill_file(places, skill)) else {
+    let Some(skill) = &lesson.file.skill else {
+        return refused(format!(
+            "{} is in {}, which belongs to no skill; promote it to {}",
+            lesson.id,
+            places.show(&lesson.file.path),
+            Promotion::Instructions.name()
+        ));
+    };
+    let Some(target) = own_skill_file(places, skill) else {
         return refused(format!(
             "{} has no SKILL.md of yours, and a plugin's files are never edited; \
              promote it to {}",

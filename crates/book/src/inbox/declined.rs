@@ -24,6 +24,16 @@ impl Declined {
         })
     }
 
+    pub(super) fn remove(places: &Places, id: &str) -> Result<(), StoreError> {
+        places.project_state().update(|declined: &mut Self| {
+            declined.0.remove(id);
+        })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
     pub fn has_id(&self, id: &str) -> bool {
         self.0.contains(id)
     }

@@ -52,9 +52,9 @@ pub enum Novelty {
 }
 
 impl InboxItem {
-    pub(super) fn new(session_id: &str, finding: Finding) -> Self {
+    pub(super) fn new(session: &str, finding: Finding) -> Self {
         Self {
-            sightings: vec![Sighting::new(session_id, &finding)],
+            sightings: vec![Sighting::new(session, &finding)],
             finding,
             saved_as: Vec::new(),
             notes: Vec::new(),
@@ -108,12 +108,11 @@ impl InboxItem {
     }
 
     pub fn was_seen_in(&self, session_id: &str) -> bool {
-        self.sighting_in(session_id).is_some()
+        self.sighting_in(&session_key(session_id)).is_some()
     }
 
     pub fn was_asked_in(&self, session_id: &str) -> bool {
-        self.sighting_in(session_id)
-            .is_some_and(|index| self.sightings[index].was_asked)
+        self.was_asked_at(&session_key(session_id))
     }
 
     pub fn was_ever_asked(&self) -> bool {
@@ -137,7 +136,7 @@ impl InboxItem {
     }
 
     pub fn mark_asked(&mut self, session_id: &str) {
-        if let Some(index) = self.sighting_in(session_id) {
+        if let Some(index) = self.sighting_in(&session_key(session_id)) {
             self.sightings[index].was_asked = true;
         }
     }
@@ -179,30 +178,30 @@ impl InboxItem {
         self.finding.kind == FindingKind::Correction && terms.similarity(own()) >= SAME_CORRECTION
     }
 
-    pub(super) fn is_copied_by(&self, session_id: &str, report: &Finding) -> bool {
+    pub(super) fn is_copied_by(&self, session: &str, report: &Finding) -> bool {
         let is_known = |record| {
             self.sightings
                 .iter()
                 .any(|seen| seen.records.contains(record))
         };
-        !self.was_seen_in(session_id) && report.records.last().is_some_and(is_known)
+        self.sighting_in(session).is_none() && report.records.last().is_some_and(is_known)
     }
 
     /// Whether nothing but this session's earlier report speaks for it.
-    pub(super) fn rests_only_on(&self, session_id: &str) -> bool {
+    pub(super) fn rests_only_on(&self, session: &str) -> bool {
         self.sessions() == 1
-            && self.was_seen_in(session_id)
-            && !self.was_asked_in(session_id)
+            && self.sighting_in(session).is_some()
+            && !self.was_asked_at(session)
             && self.finding.fix.is_none()
     }
 
-    pub(super) fn add_sighting(&mut self, session_id: &str, report: &Finding) -> Novelty {
-        let was_asked = self.was_asked_in(session_id);
+    pub(super) fn add_sighting(&mut self, session: &str, report: &Finding) -> Novelty {
+        let was_asked = self.was_asked_at(session);
         let sighting = Sighting {
             was_asked,
-            ..Sighting::new(session_id, report)
+            ..Sighting::new(session, report)
         };
-        if let Some(index) = self.sighting_in(session_id) {
+        if let Some(index) = self.sighting_in(session) {
             self.sightings[index] = sighting;
         } else if self.sessions() < MOST_SIGHTINGS {
             self.sightings.push(sighting);
@@ -223,8 +222,16 @@ impl InboxItem {
         }
     }
 
-    fn sighting_in(&self, session_id: &str) -> Option<usize> {
-        let session = short_id(&[session_id], SESSION_KEY_DIGITS);
+    pub(super) fn session_keys(&self) -> impl Iterator<Item = &String> {
+        self.sightings.iter().map(|seen| &seen.session)
+    }
+
+    fn was_asked_at(&self, session: &str) -> bool {
+        self.sighting_in(session)
+            .is_some_and(|index| self.sightings[index].was_asked)
+    }
+
+    fn sighting_in(&self, session: &str) -> Option<usize> {
         self.sightings
             .iter()
             .position(|seen| seen.session == session)
@@ -232,10 +239,10 @@ impl InboxItem {
 }
 
 impl Sighting {
-    fn new(session_id: &str, finding: &Finding) -> Self {
+    fn new(session: &str, finding: &Finding) -> Self {
         let date = finding.at.time.split('T').next();
         Self {
-            session: short_id(&[session_id], SESSION_KEY_DIGITS),
+            session: session.to_owned(),
             date: date.and_then(|date| date.parse().ok()),
             strikes: finding.strikes,
             records: finding.records.clone(),
@@ -250,4 +257,9 @@ fn how_much_it_tells(finding: &Finding) -> (Worth, bool, &str) {
         finding.what_worked().is_some(),
         &finding.at.time,
     )
+}
+
+/// What the inbox calls a session. Its private functions take this as `session`.
+pub(super) fn session_key(session_id: &str) -> String {
+    short_id(&[session_id], SESSION_KEY_DIGITS)
 }

@@ -2,6 +2,8 @@
 
 mod declined;
 mod item;
+mod restore;
+mod transcript;
 
 pub use declined::Declined;
 pub use item::{InboxItem, Novelty};
@@ -9,12 +11,14 @@ pub use item::{InboxItem, Novelty};
 use crate::recorded::Retired;
 use crate::store::{Places, StoreError, Stored};
 use crate::{Recorded, Records};
+use item::session_key;
 use lessonbook_core::detect::{Finding, FindingKind, Worth};
 use lessonbook_text::{Terms, keep_last};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use transcript::TranscriptPlace;
 
 /// Far more than anyone reads, and still quick to rewrite at a Stop.
 const MOST_ITEMS: usize = 300;
@@ -35,6 +39,10 @@ pub struct Inbox {
     edits_asked_about: Vec<u64>,
     /// Lessons whose replacement has been offered.
     pub offered_to_replace: BTreeSet<String>,
+    /// Where the transcripts of the findings are, by session.
+    transcripts: BTreeMap<String, TranscriptPlace>,
+    /// The sessions of each dismissed finding, in which `restore` looks for it.
+    dismissed: BTreeMap<String, Vec<String>>,
 }
 
 impl Stored for Inbox {
@@ -55,8 +63,9 @@ impl Inbox {
             // JSON can hold only a path that is Unicode.
             inbox.project = places.project.main.to_string_lossy().into_owned().into();
             let result = change(inbox);
-            inbox.items.retain(|item| !declined.has(&item.finding));
+            inbox.drop_declined(&declined);
             inbox.trim();
+            inbox.drop_unused_transcripts();
             result
         })
     }
@@ -74,9 +83,13 @@ impl Inbox {
     /// Returns the finding with the id and the worth that it has in this project, which nothing
     /// changes afterwards.
     pub fn record(&mut self, session_id: &str, report: Finding) -> (Finding, Novelty) {
+        self.record_in(&session_key(session_id), report)
+    }
+
+    fn record_in(&mut self, session: &str, report: Finding) -> (Finding, Novelty) {
         let Some(index) = self.position_of(&report) else {
             if report.worth > Worth::Skip {
-                self.items.push(InboxItem::new(session_id, report.clone()));
+                self.items.push(InboxItem::new(session, report.clone()));
             }
             return (report, Novelty::First);
         };
@@ -85,17 +98,17 @@ impl Inbox {
             id: item.finding.id.clone(),
             ..report
         };
-        if item.is_copied_by(session_id, &finding) {
+        if item.is_copied_by(session, &finding) {
             return (finding, Novelty::Copied);
         }
         if finding.worth == Worth::Skip {
             // What looked like a lesson has turned out to be ordinary work.
-            if item.rests_only_on(session_id) {
+            if item.rests_only_on(session) {
                 self.items.remove(index);
             }
             return (finding, Novelty::First);
         }
-        let novelty = item.add_sighting(session_id, &finding);
+        let novelty = item.add_sighting(session, &finding);
         if novelty == Novelty::Recurring
             && finding.worth == Worth::Queue
             && finding.kind != FindingKind::Decision
@@ -104,6 +117,48 @@ impl Inbox {
             finding.why = "it has come back in another session".to_owned();
         }
         (finding, novelty)
+    }
+
+    /// Remembers where a session's transcript is, for as long as a finding comes from it.
+    pub fn note_transcript(&mut self, places: &Places, session_id: &str, path: &Path) {
+        self.note_transcript_of(places, session_key(session_id), path);
+    }
+
+    fn note_transcript_of(&mut self, places: &Places, session: String, path: &Path) {
+        if let Some(place) = TranscriptPlace::of(places, path) {
+            self.transcripts.insert(session, place);
+        }
+    }
+
+    /// Links a lesson's findings to its new id too.
+    pub(crate) fn carry_over(places: &Places, old: &str, new: &str) -> Result<(), StoreError> {
+        if !places.project_state().has::<Self>() {
+            return Ok(());
+        }
+        Self::update(places, |inbox| {
+            for item in &mut inbox.items {
+                let is_linked = |id| item.saved_as.iter().any(|saved| saved == id);
+                if is_linked(old) && !is_linked(new) {
+                    item.saved_as.push(new.to_owned());
+                }
+            }
+        })
+    }
+
+    fn drop_declined(&mut self, declined: &Declined) {
+        for item in self
+            .items
+            .extract_if(.., |item| declined.has(&item.finding))
+        {
+            let sessions = item.session_keys().cloned().collect();
+            self.dismissed.entry(item.finding.id).or_insert(sessions);
+        }
+    }
+
+    fn drop_unused_transcripts(&mut self) {
+        let mut used: BTreeSet<&String> = self.dismissed.values().flatten().collect();
+        used.extend(self.items.iter().flat_map(InboxItem::session_keys));
+        self.transcripts.retain(|session, _| used.contains(session));
     }
 
     fn position_of(&self, finding: &Finding) -> Option<usize> {

@@ -3,7 +3,6 @@
 use super::{Lesson, LessonFile, worktree};
 use crate::store::{Changes, Places, StoreError};
 use crate::{BookError, refused};
-use chrono::NaiveDate;
 use lessonbook_core::lesson::Document;
 use lessonbook_core::lesson::archive::{self, Archived};
 use std::collections::HashMap;
@@ -157,16 +156,17 @@ impl LessonSet {
     }
 }
 
-/// The lessons that have been taken out of the files in scope, each with the date of that.
-pub(crate) fn retired(places: &Places) -> Vec<(NaiveDate, Lesson)> {
+/// The lessons that have been taken out of the files in scope, each with its record of that.
+pub(crate) fn retired(places: &Places) -> Vec<(Archived, Lesson)> {
     let mut retired = Vec::new();
     for file in LessonFile::all_where(places, |file| file.archive().exists()) {
         let text = places.read(&file.archive()).ok().flatten();
         let file = Arc::new(file);
-        for Archived { date, entry } in archive::entries(&text.unwrap_or_default()) {
+        for archived in archive::entries(&text.unwrap_or_default()) {
+            let entry = archived.entry.clone();
             let id = file.id_of(&entry.title, 0);
             retired.push((
-                date,
+                archived,
                 Lesson {
                     id,
                     file: Arc::clone(&file),

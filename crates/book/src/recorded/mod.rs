@@ -144,7 +144,7 @@ impl Retired {
         let retired = lessons::retired(places).into_iter();
         Self(
             retired
-                .map(|(date, lesson)| (date, lesson.id.clone(), Searchable::of(&lesson)))
+                .map(|(old, lesson)| (old.date, lesson.id.clone(), Searchable::of(&lesson)))
                 .collect(),
         )
     }

@@ -9,13 +9,30 @@ use lessonbook_core::lesson::{LessonKind, Location};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-pub fn run(book: &Book, files: &[PathBuf], format: Format) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// Words that an entry must have, or files to list in place of those in scope
+    #[arg(value_name = "WORD|FILE")]
+    words_and_files: Vec<PathBuf>,
+    /// The retired entries, which `restore` brings back
+    #[arg(long)]
+    retired: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
     let places = &book.places;
+    let (files, words): (Vec<_>, Vec<_>) =
+        (options.words_and_files.iter()).partition(|argument| names_a_file(argument));
     let mut all = LessonSet::default();
-    let mut unread = 0;
-    if files.is_empty() {
+    if options.retired {
+        ensure!(files.is_empty(), "--retired takes words, and no file");
+        all = LessonSet::retired(places);
+    } else if files.is_empty() {
         all = LessonSet::in_scope(places);
     }
+    let mut unread = 0;
     for path in files {
         all.extend(match Places::read_named(path) {
             Ok(text) => LessonSet::parse(as_lesson_file(places, path), &text),
@@ -28,24 +45,51 @@ pub fn run(book: &Book, files: &[PathBuf], format: Format) -> Result<()> {
     for problem in &all.problems {
         output::complain(&problem.text);
     }
+    for word in &words {
+        let word = word.to_string_lossy().to_lowercase();
+        all.lessons.retain(|lesson| mentions(lesson, &word));
+    }
 
-    if format.json {
+    if options.format.json {
         for lesson in &all.lessons {
             output::json(&as_json(lesson));
         }
-    } else if all.lessons.is_empty() && unread == 0 {
+    } else if !all.lessons.is_empty() {
+        print(places, &all, options);
+    } else if !words.is_empty() {
+        say("No entry matches.");
+    } else if unread == 0 {
         say("No entries.");
-    } else {
-        for lessons in all.by_file() {
-            let place = places.show(&lessons[0].file.path);
-            say(&format!("{place} ({})", lessons.len()));
-            for lesson in lessons {
-                output::quote(&format!("  {}  {}", lesson.id, lesson.title()));
-            }
-        }
     }
     ensure!(unread == 0, "{} could not be read", count(unread, "file"));
     Ok(())
+}
+
+/// Lessons are in Markdown files, so `package.json` is a word even where there is such a file.
+fn names_a_file(argument: &Path) -> bool {
+    let extension = argument.extension().unwrap_or_default();
+    let is_markdown = ["md", "mdc", "mdx", "markdown"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known));
+    let is_path = argument.components().count() > 1 && argument.is_file();
+    is_markdown || is_path || argument.is_absolute()
+}
+
+fn mentions(lesson: &Lesson, word: &str) -> bool {
+    let skill = lesson.file.skill.as_ref().map(SkillFolder::name);
+    let texts = [&lesson.entry.title, &lesson.entry.text];
+    skill == Some(word) || texts.iter().any(|text| text.to_lowercase().contains(word))
+}
+
+fn print(places: &Places, all: &LessonSet, options: &Options) {
+    let from = if options.retired { "Retired from " } else { "" };
+    for lessons in all.by_file() {
+        let place = places.show(&lessons[0].file.path);
+        say(&format!("{from}{place} ({})", lessons.len()));
+        for lesson in lessons {
+            output::quote(&format!("  {}  {}", lesson.id, lesson.title()));
+        }
+    }
 }
 
 pub fn as_json(lesson: &Lesson) -> Value {

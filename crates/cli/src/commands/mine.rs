@@ -18,6 +18,7 @@ const MOST_SHOWN: usize = 10;
 
 struct PastSession {
     id: String,
+    path: PathBuf,
     places: Places,
     findings: Vec<Finding>,
 }
@@ -124,6 +125,7 @@ fn read(here: &Book, path: &Path) -> Result<PastSession> {
     let id = path.file_stem().unwrap_or_default().to_string_lossy();
     Ok(PastSession {
         id: id.into_owned(),
+        path: path.to_owned(),
         findings: scan::findings_in(&book, path)?,
         places: book.places,
     })
@@ -133,6 +135,7 @@ fn read(here: &Book, path: &Path) -> Result<PastSession> {
 fn fill_inbox(places: &Places, sessions: &[&PastSession], mode: Mode) -> Result<Vec<InboxItem>> {
     let record = |inbox: &mut Inbox| {
         for session in sessions {
+            inbox.note_transcript(places, &session.id, &session.path);
             for finding in &session.findings {
                 inbox.record(&session.id, finding.clone());
             }

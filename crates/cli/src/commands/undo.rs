@@ -4,8 +4,8 @@ use crate::args::Mode;
 use crate::changing::{begin, show_plan};
 use crate::output::{count, say};
 use anyhow::{Result, bail};
-use lessonbook_book::Book;
 use lessonbook_book::store::{FileState, Places, Stuck};
+use lessonbook_book::{Book, LessonSet, follow_undo};
 
 /// A switch of branch can leave dozens of changes stuck, and the user means one of the newest.
 const MOST_EXPLAINED: usize = 3;
@@ -38,7 +38,9 @@ pub fn run(book: &Book, mode: Mode) -> Result<()> {
             target.summary
         );
     }
+    let before = LessonSet::in_scope(&book.places);
     changes.commit_undo(&target)?;
+    follow_undo(&book.places, &before);
     say(&format!("Undone: {}", target.summary));
     if !plan.stuck.is_empty() {
         let newer = count(plan.stuck.len(), "newer change");

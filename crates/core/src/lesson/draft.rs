@@ -41,13 +41,7 @@ impl Draft {
         kind: LessonKind,
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Self, DraftError> {
-        let mut draft = Self {
-            kind,
-            fields: BTreeMap::new(),
-        };
-        for (name, text) in given {
-            draft.fill(name, text).map_err(DraftError)?;
-        }
+        let draft = Self::filled(kind, given)?;
         let is_blank = |name: &&str| draft.text(name).chars().all(|c| ".…".contains(c));
         let missing: Vec<&str> = kind.required_fields().filter(is_blank).collect();
         if !missing.is_empty() {
@@ -59,6 +53,31 @@ impl Draft {
         }
         draft.check_choices()?;
         gates::check(&draft)?;
+        Ok(draft)
+    }
+
+    /// The fields that an edit changes, which need not be all the required ones.
+    pub fn partial<'a>(
+        kind: LessonKind,
+        given: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, DraftError> {
+        let draft = Self::filled(kind, given)?;
+        draft.check_choices()?;
+        gates::check(&draft)?;
+        Ok(draft)
+    }
+
+    fn filled<'a>(
+        kind: LessonKind,
+        given: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, DraftError> {
+        let mut draft = Self {
+            kind,
+            fields: BTreeMap::new(),
+        };
+        for (name, text) in given {
+            draft.fill(name, text).map_err(DraftError)?;
+        }
         Ok(draft)
     }
 
@@ -97,13 +116,17 @@ impl Draft {
             {
                 "`guard` must be deny or none"
             }
-            LessonKind::RepeatedMistake if self.lesson_type().is_none() => {
+            LessonKind::RepeatedMistake
+                if self.get("type").is_some() && self.lesson_type().is_none() =>
+            {
                 "`type` must be repeated mistake, convention or domain knowledge"
             }
             LessonKind::Memory if !MEMORY_TYPES.contains(&self.text("type")) => {
                 "`type` must be user, feedback, project or reference"
             }
-            _ if !self.title().contains(char::is_alphanumeric) => "the title has no word in it",
+            _ if !self.title().is_empty() && !self.title().contains(char::is_alphanumeric) => {
+                "the title has no word in it"
+            }
             _ => return Ok(()),
         };
         Err(DraftError(problem.to_owned()))

@@ -2,7 +2,7 @@
 
 use super::reader::blocks::{self, Shape};
 use super::reader::vocabulary;
-use super::{Document, Entry, EntryFormat, Language, LessonKind, Style, Triggers};
+use super::{Document, Entry, EntryFormat, Language, LessonKind, Style, Triggers, promotion};
 use chrono::NaiveDate;
 use std::ops::Range;
 
@@ -63,6 +63,16 @@ pub fn insert(text: &str, entry: &str, kind: LessonKind) -> Result<String, NoPla
         }
     }
     Err(NoPlace)
+}
+
+/// Puts in an entry that stood elsewhere: as it is if it can stand so, and otherwise as an item.
+/// Returns the file's text and the entry's.
+pub fn adopt(text: &str, entry: &Entry, kind: LessonKind) -> Result<(String, String), NoPlace> {
+    if let Ok(new) = insert(text, &entry.text, kind) {
+        return Ok((new, entry.text.clone()));
+    }
+    let item = promotion::as_list_item(entry, entry.text.clone());
+    Ok((insert(text, &item, kind)?, item))
 }
 
 /// The offsets at which a new entry could go, the best first.
@@ -142,20 +152,21 @@ pub fn newline_of(text: &str) -> &'static str {
     }
 }
 
-/// Inserts whole lines at `at`, set off by blank lines unless they continue a tight list.
+/// Inserts whole lines at `at`, set off by blank lines unless they continue a list or a table.
 pub(crate) fn splice_block(text: &str, at: usize, block: &str) -> String {
     let newline = newline_of(text);
     let (before, after) = text.split_at(at);
     let written = before.trim_start_matches('\u{feff}');
     let last_line = written.lines().next_back().unwrap_or_default();
-    let is_tight =
+    let is_next_item =
         block.starts_with("- ") && (last_line.starts_with("- ") || last_line.starts_with("  "));
+    let is_tight = is_next_item || (block.starts_with('|') && last_line.starts_with('|'));
     let ends_line = usize::from(!written.is_empty() && !written.ends_with('\n'));
     let blank_before = usize::from(!last_line.trim().is_empty() && !is_tight);
     let next_line = after.lines().next().unwrap_or_default();
-    let blank_after = usize::from(
-        !(next_line.trim().is_empty() || (block.starts_with("- ") && next_line.starts_with("- "))),
-    );
+    let both_open_with = |mark: &&str| block.starts_with(mark) && next_line.starts_with(mark);
+    let runs_on = ["- ", "|"].iter().any(both_open_with);
+    let blank_after = usize::from(!next_line.trim().is_empty() && !runs_on);
     [
         before,
         &newline.repeat(ends_line + blank_before),

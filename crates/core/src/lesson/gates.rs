@@ -100,7 +100,7 @@ fn check_advice(draft: &Draft, fields: [&str; 2]) -> Result<(), DraftError> {
 }
 
 fn check_lesson(draft: &Draft) -> Result<(), DraftError> {
-    if says_too_little(draft.text("symptom")) {
+    if draft.get("symptom").is_some_and(says_too_little) {
         let problem = "`symptom` is not reproducible; name the file, command or input, \
                        and what went wrong";
         return Err(DraftError(problem.to_owned()));

@@ -65,6 +65,7 @@ pub enum Closing {
     AddedAfter,
 }
 
+#[derive(Clone, Copy)]
 pub struct Field {
     /// In a draft, and as a flag.
     pub name: &'static str,
@@ -86,7 +87,11 @@ const fn field(name: &'static str, labels: [&'static str; 2], help: &'static str
 const UNLABELLED: [&str; 2] = ["", ""];
 const TITLE: Field = field("title", UNLABELLED, "The lesson, in one line");
 const SKILL: Field = field("skill", UNLABELLED, "The skill that it belongs to");
-const SCOPE: Field = field("scope", UNLABELLED, "project (the default) or user");
+const SCOPE: Field = field(
+    "scope",
+    UNLABELLED,
+    "project, or user for all your projects",
+);
 const REPLACE: Field = field(
     "replace",
     UNLABELLED,
@@ -289,6 +294,17 @@ impl LessonKind {
         if spec.has_finding {
             fields.push(FINDING);
         }
+        fields
+    }
+
+    /// The fields of an entry, its triggers and its place. A memory note is no entry.
+    pub fn editable_fields(self) -> Vec<Field> {
+        if self.spec().location == Location::Memory {
+            return Vec::new();
+        }
+        let mut fields = self.spec().fields.to_vec();
+        fields.extend(self.optional_fields());
+        fields.retain(|field| ![REPLACE.name, FINDING.name].contains(&field.name));
         fields
     }
 

@@ -7,9 +7,11 @@ mod draft;
 pub mod edit;
 mod entry;
 mod error_text;
+mod fields;
 mod gates;
 mod inline;
 mod kind;
+mod labels;
 mod language;
 pub mod memory;
 pub mod migrate;
@@ -19,6 +21,7 @@ mod proposal;
 mod quoted_errors;
 mod reader;
 mod render;
+mod revise;
 mod trigger;
 
 pub use comments::without_comments;
@@ -32,6 +35,7 @@ pub use occurrences::{Occurrences, count_repeat};
 pub use proposal::{Promotion, Proposal};
 pub use reader::{Document, passages};
 pub use render::EntryFormat;
+pub use revise::{Revised, revise};
 pub use trigger::{Guard, TriggerKind, Triggers};
 
 #[cfg(test)]

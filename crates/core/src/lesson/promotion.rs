@@ -23,7 +23,11 @@ pub(crate) fn is_mark(line: &str) -> bool {
 
 /// All that an entry teaches, as one item of a list. Its triggers and counts stay where it is.
 pub fn as_rule(entry: &Entry) -> String {
-    let text = entry.teaching();
+    as_list_item(entry, entry.teaching())
+}
+
+/// `text`, which is some or all of the entry's lines, as one item of a list.
+pub(super) fn as_list_item(entry: &Entry, text: String) -> String {
     let (first_line, body) = text.split_once('\n').unwrap_or((&text, ""));
     match entry.style {
         Style::Item if text.starts_with("- ") => text,

@@ -16,8 +16,22 @@ pub enum Promotion {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Proposal {
     Add(Draft),
-    Retire { id: String },
-    Promote { id: String, to: Option<Promotion> },
+    /// Each field is a name and a text, unchecked until the lesson's kind is known.
+    Edit {
+        id: String,
+        fields: Vec<(String, String)>,
+    },
+    Retire {
+        id: String,
+    },
+    /// A retired lesson, or a dismissed finding.
+    Restore {
+        id: String,
+    },
+    Promote {
+        id: String,
+        to: Option<Promotion>,
+    },
 }
 
 impl Promotion {
@@ -84,6 +98,22 @@ impl Proposal {
             ("retire", _) => Ok(Self::Retire {
                 id: id_of_lesson()?,
             }),
+            ("restore", _) => Ok(Self::Restore {
+                id: id_of_lesson()?,
+            }),
+            ("edit", _) => {
+                let editable = LessonKind::ALL
+                    .into_iter()
+                    .flat_map(LessonKind::editable_fields);
+                let names: Vec<&str> = editable.map(|field| field.name).collect();
+                let fields = fields_of(&names, body).filter(|fields| !fields.is_empty());
+                Ok(Self::Edit {
+                    id: id_of_lesson()?,
+                    fields: fields.ok_or_else(|| {
+                        refuse("after the first line must come the fields to change, as `fix: …`")
+                    })?,
+                })
+            }
             ("promote", _) => {
                 let field = body
                     .iter()
@@ -100,7 +130,8 @@ impl Proposal {
                 })
             }
             (_, Some(kind)) => {
-                let mut fields = fields_of(kind, body)?;
+                let names: Vec<&str> = kind.all_fields().collect();
+                let mut fields = fields_of(&names, body).ok_or_else(|| no_fields(kind))?;
                 fields.extend(
                     id.filter(|_| kind != LessonKind::Sign)
                         .map(|id| ("finding".to_owned(), id.to_owned())),
@@ -115,7 +146,7 @@ impl Proposal {
             }
             _ => Err(refuse(
                 "the first line must name a kind: gotcha, knowledge, lesson, sign, memory, \
-                 retire or promote",
+                 edit, retire, restore or promote",
             )),
         }
     }
@@ -137,25 +168,22 @@ fn field_of(line: &str) -> Option<(String, &str)> {
     Some((name, text.strip_prefix("** ").unwrap_or(text).trim()))
 }
 
-/// A line that names no field continues the one before it.
-fn fields_of(kind: LessonKind, body: &[&str]) -> Result<Vec<(String, String)>, DraftError> {
-    let is_field = |name: &str| kind.all_fields().any(|known| known == name);
+/// A line that names no field continues the one before it. `None` if there is none before it.
+fn fields_of(names: &[&str], body: &[&str]) -> Option<Vec<(String, String)>> {
     let mut fields: Vec<(String, String)> = Vec::new();
     for line in body.iter().filter(|line| !line.is_empty()) {
-        match (
-            field_of(line).filter(|(name, _)| is_field(name)),
-            fields.last_mut(),
-        ) {
-            (Some((name, text)), _) => fields.push((name, text.to_owned())),
-            (None, Some((_, text))) => *text = format!("{text}\n{line}"),
-            (None, None) => {
-                let names: Vec<&str> = kind.required_fields().collect();
-                return Err(DraftError(format!(
-                    "after the first line must come `{}: …`, one a line",
-                    names.join(": …`, `")
-                )));
-            }
+        match field_of(line).filter(|(name, _)| names.contains(&name.as_str())) {
+            Some((name, text)) => fields.push((name, text.to_owned())),
+            None => fields.last_mut()?.1 += &format!("\n{line}"),
         }
     }
-    Ok(fields)
+    Some(fields)
+}
+
+fn no_fields(kind: LessonKind) -> DraftError {
+    let names: Vec<&str> = kind.required_fields().collect();
+    DraftError(format!(
+        "after the first line must come `{}: …`, one a line",
+        names.join(": …`, `")
+    ))
 }

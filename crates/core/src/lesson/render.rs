@@ -4,7 +4,7 @@ use super::draft::ADDED_AFTER;
 use super::inline::{escape, escape_title};
 use super::kind::{Closing, Opening};
 use super::occurrences::{self, Occurrences};
-use super::{Draft, Language, Triggers, memory};
+use super::{Draft, Field, Language, Triggers, memory};
 use chrono::NaiveDate;
 
 /// The level of a heading among entries that are headings of no fixed level.
@@ -56,6 +56,14 @@ impl Draft {
         entry
     }
 
+    /// A field's value, as source.
+    pub(super) fn value_of(&self, field: &Field, language: Language) -> String {
+        escape(match self.lesson_type() {
+            Some([english, korean]) if field.name == "type" => language.pick(english, korean),
+            _ => self.text(field.name),
+        })
+    }
+
     fn labelled_values(&self, format: &EntryFormat) -> Vec<(&'static str, String)> {
         let spec = self.kind().spec();
         let language = match format.file_language {
@@ -64,11 +72,8 @@ impl Draft {
         };
         let mut lines = Vec::new();
         for field in &spec.fields[1..] {
-            let text = match self.lesson_type() {
-                Some([english, korean]) if field.name == "type" => language.pick(english, korean),
-                _ => self.text(field.name),
-            };
-            lines.push((language.pick(field.english, field.korean), escape(text)));
+            let label = language.pick(field.english, field.korean);
+            lines.push((label, self.value_of(field, language)));
         }
         lines.extend(self.triggers(&format.inherited).lines());
 

@@ -56,6 +56,18 @@ impl<'a> Composer<'a> {
                 let detail = "It moves, whole, to the archive file beside it.";
                 self.about_lesson("Retire", &lesson, detail, action)?
             }
+            Proposal::Edit { ref id, .. } => {
+                let lesson = LessonSet::in_scope(self.places).find(id)?.clone();
+                let action = Action::proposed(self.places, &proposal, &self.rehearsal)?;
+                let detail = self.lines_written_by(&action, &lesson)?;
+                self.about_lesson("Edit", &lesson, &detail, action)?
+            }
+            Proposal::Restore { ref id } => {
+                let lesson = LessonSet::retired(self.places).find(id)?.clone();
+                let action = Action::proposed(self.places, &proposal, &self.rehearsal)?;
+                let detail = self.lines_written_by(&action, &lesson)?;
+                self.about_lesson("Restore", &lesson, &detail, action)?
+            }
             Proposal::Promote { id, to } => {
                 let lesson = LessonSet::in_scope(self.places).find(&id)?.clone();
                 let action = Action::Promote {

@@ -131,7 +131,7 @@ fn scan_new_lines(session: &Session) -> Result<Locked<Collected>, BookError> {
     };
     let mut state: Locked<Collected> = session.state()?.lock()?;
     let reports = state.scan.read(&session.book, &path)?;
-    state.record(session.places(), session_id, reports)?;
+    state.record(session.places(), session_id, &path, reports)?;
     Ok(state)
 }
 
@@ -140,6 +140,7 @@ impl Collected {
         &mut self,
         places: &Places,
         session_id: &str,
+        transcript: &std::path::Path,
         reports: Vec<Finding>,
     ) -> Result<(), BookError> {
         // Most turns find nothing, or only ordinary iteration, and need not open the inbox.
@@ -150,6 +151,7 @@ impl Collected {
         }
         let declined = Declined::read(places)?;
         Inbox::update(places, |inbox| {
+            inbox.note_transcript(places, session_id, transcript);
             for report in reports {
                 if declined.has(&report) {
                     self.scan.detector.forget(&report.id);

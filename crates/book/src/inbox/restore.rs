@@ -1,0 +1,62 @@
+//! Finding a dismissed finding again. Our state has kept its id and its sessions, and no more.
+
+use super::item::session_key;
+use super::{Declined, Inbox};
+use crate::store::{Places, Project};
+use crate::{Book, BookError, scan};
+use lessonbook_core::detect::Finding;
+use std::path::PathBuf;
+
+impl Inbox {
+    /// Takes back a dismissal. Returns the finding, if its transcripts still have it.
+    pub(crate) fn restore(places: &Places, id: &str) -> Result<Option<Finding>, BookError> {
+        let book = Book::at(places.clone());
+        let mut reports = Vec::new();
+        for (session, path) in Self::read(places)?.transcripts_of_dismissed(places, id) {
+            // One that cannot be read is as good as gone.
+            for finding in scan::findings_in(&book, &path).unwrap_or_default() {
+                reports.push((session.clone(), path.clone(), finding));
+            }
+        }
+        let is_it = |finding: &Finding| finding.ids().any(|known| known == id);
+        // A correction in other words joins it only once it is there.
+        reports.sort_by_key(|(_, _, finding)| !is_it(finding));
+
+        Declined::remove(places, id)?;
+        Ok(Self::update(places, |inbox| {
+            inbox.dismissed.remove(id);
+            let mut restored = None;
+            for (session, path, finding) in reports {
+                let position = inbox.position_of(&finding);
+                if is_it(&finding) || (position.is_some() && position == restored) {
+                    inbox.record_in(&session, finding.clone());
+                    inbox.note_transcript_of(places, session, &path);
+                    restored = inbox.position_of(&finding);
+                }
+            }
+            Some(inbox.items.get(restored?)?.finding.clone())
+        })?)
+    }
+
+    /// Each with its session's key. Without a note of them, they are all that the project has.
+    fn transcripts_of_dismissed(&self, places: &Places, id: &str) -> Vec<(String, PathBuf)> {
+        let sessions = self.dismissed.get(id).into_iter().flatten();
+        let with_path =
+            |key: &String| Some((key.clone(), self.transcripts.get(key)?.find(places)?));
+        let noted: Vec<_> = sessions.filter_map(with_path).collect();
+        if !noted.is_empty() {
+            return noted;
+        }
+        let agent = places.agent;
+        let mut all = Vec::new();
+        for path in agent.transcripts_in(&agent.transcripts_folder(places)) {
+            let folder = agent.folder_of_session(&path);
+            let project = folder.map(|folder| Project::of_past_session(&folder).key());
+            if project == Some(places.project.key()) {
+                let session_id = path.file_stem().unwrap_or_default().to_string_lossy();
+                all.push((session_key(&session_id), path));
+            }
+        }
+        all
+    }
+}

@@ -1,0 +1,30 @@
+//! `lessonbook edit`.
+
+use crate::args::Mode;
+use crate::changing::{begin, carry_out};
+use crate::field_flags::EditedFields;
+use crate::output::say;
+use anyhow::Result;
+use lessonbook_book::{Action, Book};
+
+#[derive(clap::Args)]
+pub struct Options {
+    id: String,
+    #[command(flatten)]
+    fields: EditedFields,
+    #[command(flatten)]
+    mode: Mode,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
+    let places = &book.places;
+    let changes = begin(places, options.mode)?;
+    let action = Action::edit(places, &options.id, &options.fields.0, &changes)?;
+    carry_out(places, &action, changes, options.mode)?;
+    if let Action::Edit { fields, .. } = &action
+        && let Some(notice) = fields.masking_notice()
+    {
+        say(&notice);
+    }
+    Ok(())
+}

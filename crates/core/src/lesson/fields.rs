@@ -1,0 +1,194 @@
+//! Where the labelled fields of an entry stand in its file.
+
+use super::inline::{as_label, labelled, without_marker};
+use super::reader::vocabulary::is_field_name;
+use super::{Entry, Style, TriggerKind, labels, promotion, without_comments};
+use lessonbook_text::prose;
+use std::ops::Range;
+
+/// Its ranges are offsets in the file.
+pub(super) struct WrittenField {
+    /// In lower case, without marks.
+    pub label: String,
+    /// From the start of its line, or of its label where it shares a line, to the end of its value.
+    pub whole: Range<usize>,
+    pub value: Range<usize>,
+}
+
+/// A line of an entry, without its line ending.
+struct Line<'a> {
+    start: usize,
+    text: &'a str,
+    /// It is neither fenced nor commented out.
+    is_prose: bool,
+}
+
+/// The fields of an entry that is not a row, in their order.
+pub(super) fn of_entry(text: &str, entry: &Entry) -> Vec<WrittenField> {
+    let lines = lines_of(text, entry);
+    let mut fields = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let is_title = index == 0 && matches!(entry.style, Style::Heading(_));
+        if is_title || !line.is_prose {
+            continue;
+        }
+        let below = &lines[index + 1..];
+        if line.is_heading() {
+            fields.extend(under_heading(line, below));
+            continue;
+        }
+        let mut found = on_line(line);
+        if index == 0 {
+            found.retain(|field| is_label(&field.label));
+        }
+        if let Some(last) = found.last_mut() {
+            last.value.end = value_end(line, last, below);
+            last.whole.end = last.value.end;
+        }
+        fields.extend(found);
+    }
+    fields
+}
+
+/// The cells of a row, each labelled by the head of its column.
+pub(super) fn of_row(text: &str, entry: &Entry) -> Vec<WrittenField> {
+    let head = super::archive::table_head(text, entry);
+    let labels = cells(&head).into_iter().map(|cell| as_label(&head[cell]));
+    let start = entry.span.start;
+    let mut fields = Vec::new();
+    for (label, cell) in labels.zip(cells(&entry.text)) {
+        let value = start + cell.start..start + cell.end;
+        fields.push(WrittenField {
+            label,
+            whole: value.clone(),
+            value,
+        });
+    }
+    fields
+}
+
+fn cells(table: &str) -> Vec<Range<usize>> {
+    let row = table.lines().next().unwrap_or_default().trim_end();
+    let bars = row.match_indices('|').map(|(at, _)| at);
+    let mut ends: Vec<usize> = bars.filter(|at| !row[..*at].ends_with('\\')).collect();
+    ends.extend((!row.ends_with('|')).then_some(row.len()));
+    let mut cells = Vec::new();
+    let mut start = 0;
+    for end in ends {
+        let cell = row[start..end].trim_start();
+        let first = end - cell.len();
+        if start > 0 || !cell.is_empty() {
+            cells.push(first..first + cell.trim_end().len());
+        }
+        start = end + 1;
+    }
+    cells
+}
+
+fn lines_of<'a>(text: &'a str, entry: &Entry) -> Vec<Line<'a>> {
+    let shown = without_comments(&entry.text);
+    let mut unfenced = prose::unfenced_lines(&entry.text).peekable();
+    let sources = text[entry.span.clone()].split_inclusive('\n');
+    let mut lines = Vec::new();
+    let mut start = entry.span.start;
+    for (source, line) in sources.zip(entry.text.lines()) {
+        let is_unfenced = unfenced.next_if(|next| std::ptr::eq(*next, line)).is_some();
+        let before_comment = line.split("<!--").next().unwrap_or(line);
+        let is_shown = !line.trim_start().starts_with("<!--") && shown.contains(before_comment);
+        lines.push(Line {
+            start,
+            text: source.trim_end(),
+            is_prose: is_unfenced && is_shown,
+        });
+        start += source.len();
+    }
+    lines
+}
+
+/// A line may hold several fields, if the later ones have bold labels.
+fn on_line(line: &Line) -> Vec<WrittenField> {
+    let opens_field = |at: &usize| labelled(&line.text[*at..]).is_some_and(|(l, _)| is_label(&l));
+    let content = line.text.len() - without_marker(line.text).len();
+    let later = line.text.match_indices(" **").map(|(at, _)| at);
+    let mut starts = vec![0];
+    starts.extend(later.filter(|at| *at > content).filter(opens_field));
+
+    let mut fields = Vec::new();
+    for (index, &start) in starts.iter().enumerate() {
+        let end = starts.get(index + 1).copied().unwrap_or(line.text.len());
+        let part = line.text[start..end].trim_end();
+        if let Some((label, value)) = labelled(part) {
+            let end = line.start + start + part.len();
+            fields.push(WrittenField {
+                label,
+                whole: line.start + start..end,
+                value: end - value.len()..end,
+            });
+        }
+    }
+    fields
+}
+
+/// A value runs on over wrapped lines, nested lists and code, up to the next field or paragraph.
+fn value_end(own: &Line, field: &WrittenField, below: &[Line]) -> usize {
+    let mut end = field.value.end;
+    let mut is_set_off = false;
+    for line in below {
+        if line.text.is_empty() {
+            is_set_off = true;
+            continue;
+        }
+        let is_nested = line.indent() > own.indent();
+        let is_sibling = own.is_item() && line.is_item() && !is_nested;
+        let is_new_paragraph = is_set_off && !is_nested && end > field.value.start;
+        let ends_it = line.opens_a_part() || is_sibling || is_new_paragraph;
+        if (line.is_prose && ends_it) || line.text.trim_start().starts_with("<!--") {
+            break;
+        }
+        end = line.end();
+        is_set_off = false;
+    }
+    end
+}
+
+fn under_heading(heading: &Line, below: &[Line]) -> Option<WrittenField> {
+    let is_own = |line: &&Line| !(line.is_prose && line.opens_a_part());
+    let own = below.iter().take_while(is_own);
+    let body: Vec<&Line> = own.filter(|line| !line.text.is_empty()).collect();
+    let end = body.last()?.end();
+    Some(WrittenField {
+        label: as_label(heading.text),
+        whole: heading.start..end,
+        value: body.first()?.start..end,
+    })
+}
+
+fn is_label(label: &str) -> bool {
+    is_field_name(label) || labels::is_known(label) || TriggerKind::labelled(label).is_some()
+}
+
+impl Line<'_> {
+    fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    fn indent(&self) -> usize {
+        self.text.len() - self.text.trim_start().len()
+    }
+
+    fn is_item(&self) -> bool {
+        without_marker(self.text) != self.text.trim_start()
+    }
+
+    fn is_heading(&self) -> bool {
+        self.text.starts_with("##")
+    }
+
+    fn opens_a_part(&self) -> bool {
+        let content = without_marker(self.text);
+        let is_field = |(label, _): (String, &str)| is_label(&label) || content.starts_with("**");
+        self.is_heading()
+            || promotion::is_mark(content)
+            || labelled(self.text).is_some_and(is_field)
+    }
+}

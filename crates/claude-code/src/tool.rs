@@ -30,6 +30,17 @@ const PROTOCOL_ERRORS: [&str; 5] = [
     "No such tool",
 ];
 
+/// The host's tools that reach beyond the project's files, and so can meet a trap as commands do.
+const BUILTINS: [&str; 7] = [
+    "WebFetch",
+    "WebSearch",
+    "EnterWorktree",
+    "ExitWorktree",
+    "LSP",
+    "ListMcpResourcesTool",
+    "ReadMcpResourceTool",
+];
+
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Input<'a> {
@@ -72,6 +83,10 @@ pub fn named(name: &str, json: Lazy) -> Tool {
             name: mcp.to_owned(),
             input: json.raw().to_owned(),
         },
+        builtin if BUILTINS.contains(&builtin) => Tool::Builtin {
+            name: builtin.to_owned(),
+            input: json.raw().to_owned(),
+        },
         _ => Tool::Other,
     }
 }
@@ -108,12 +123,18 @@ pub fn flagged(tool: Tool, output: String, cwd: String) -> ToolRun {
     run(tool, outcome, output, cwd)
 }
 
+/// Whether a flagged result is a stop by one of our hooks. Older hosts give only the reason.
+pub fn is_our_stop(output: &str) -> bool {
+    starts(output, &["PreToolUse:", TAG]) && output.contains(TAG)
+}
+
 /// A short copy without secrets, fit to be saved while its result is awaited.
 pub fn redacted(mut tool: Tool) -> Tool {
     if let Tool::Shell { command: text, .. }
     | Tool::Edit { text, .. }
     | Tool::Plan { text }
-    | Tool::Mcp { input: text, .. } = &mut tool
+    | Tool::Mcp { input: text, .. }
+    | Tool::Builtin { input: text, .. } = &mut tool
     {
         *text = Redacted::new(&ends(text, KEPT_BYTES)).to_string();
     }

@@ -1,5 +1,6 @@
 //! From one line of a transcript to its events.
 
+use super::notification::Notification;
 use super::prefilter::{self, LineKind};
 use super::queue::push_bounded;
 use super::queue::{Due, Queue};
@@ -11,7 +12,7 @@ use crate::tool;
 use lessonbook_core::event::{
     Event, EventKind, Outcome, Position, Skill, Tool, ToolRun, Typed, Via,
 };
-use lessonbook_core::names::TAG;
+use lessonbook_core::names::{RETRO_SKILL, SKILL_MARK, TAG};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -33,6 +34,8 @@ pub struct Conversation {
     queue: Queue,
     /// Claude is answering a prompt of ours, so its words are no evidence.
     answering_us: bool,
+    /// The name under which our retro skill was loaded. The host gives a skill's body only once.
+    our_retro: Option<String>,
 }
 
 impl Conversation {
@@ -97,7 +100,11 @@ impl Conversation {
         let is_quiet = |call: &Call| {
             matches!(
                 call.tool,
-                Tool::Other | Tool::Edit { .. } | Tool::Agent | Tool::Mcp { .. }
+                Tool::Other
+                    | Tool::Edit { .. }
+                    | Tool::Agent
+                    | Tool::Mcp { .. }
+                    | Tool::Builtin { .. }
             )
         };
         let index = self
@@ -203,10 +210,16 @@ impl Conversation {
         let Some(text) = content.text().filter(|_| results.is_empty()) else {
             return;
         };
-        self.background_result(&text, events);
+        if let Some(notification) = Notification::of(&text) {
+            // It starts a turn, so whatever Claude was answering is over.
+            self.answering_us = notification.is_our_wake_up();
+            events.extend(self.background_result(&notification));
+        }
         self.answering_us |= text.starts_with("Stop hook ") && text.contains(TAG);
         if let Some(rest) = text.strip_prefix("Base directory for this skill: ") {
-            self.skill_loaded(rest.lines().next().unwrap_or_default());
+            let (dir, body) = rest.split_once('\n').unwrap_or((rest, ""));
+            self.skill_loaded(dir, body);
+            events.extend(self.retrospective());
         }
         let is_human = ["", "human"].contains(&record.origin.get("kind").name());
         if agent.is_none()
@@ -244,12 +257,19 @@ impl Conversation {
             )
         });
         events.push(EventKind::Turn);
+        events.extend(self.retrospective());
         events.extend(what);
+    }
+
+    /// The event for the skill that has just become active, if that is our retro skill.
+    fn retrospective(&self) -> Option<EventKind> {
+        let active = &self.skill.as_ref()?.name;
+        (self.our_retro.as_ref() == Some(active)).then_some(EventKind::Retrospective)
     }
 
     /// The folder names a skill better than the model's spelling does, and a plugin's cache path
     /// names the plugin.
-    fn skill_loaded(&mut self, dir: &str) {
+    fn skill_loaded(&mut self, dir: &str, body: &str) {
         let parts: Vec<&str> = dir.trim().split(['/', '\\']).collect();
         let cached = parts
             .windows(4)
@@ -265,6 +285,11 @@ impl Conversation {
             .chain(parts.last().copied())
             .collect::<Vec<_>>()
             .join(":");
+        if name.ends_with(RETRO_SKILL) && body.contains(SKILL_MARK) {
+            self.our_retro = Some(name.clone());
+        } else {
+            self.our_retro.take_if(|ours| *ours == name);
+        }
         self.skill = Some(Skill {
             name,
             dir: Some(dir.trim().into()),
@@ -287,7 +312,9 @@ impl Conversation {
         } else {
             tool::finished(call.tool, output, call.cwd)
         };
-        if record.tool_denial_kind.is_present() {
+        if is_error && tool::is_our_stop(&run.output) {
+            run.outcome = Outcome::Protocol;
+        } else if record.tool_denial_kind.is_present() {
             run.outcome = Outcome::Refused;
         }
         if wants_output {
@@ -314,7 +341,8 @@ impl Conversation {
                 self.skill = Some(Skill {
                     name: name.clone(),
                     dir: None,
-                })
+                });
+                then.extend(self.retrospective());
             }
             (
                 Tool::Shell {
@@ -350,21 +378,11 @@ impl Conversation {
         self.calls.remove(index)
     }
 
-    fn background_result(&mut self, text: &str, events: &mut Vec<EventKind>) {
-        if !text.starts_with("<task-notification>") {
-            return;
-        }
-        let field = |name| typed::element(text, name).unwrap_or_default();
-        let Some(call) = self.take_call(field("tool-use-id")) else {
-            return;
-        };
-        let outcome = match field("status") {
-            "failed" => Outcome::Failed,
-            "completed" => Outcome::Ok,
-            _ => return,
-        };
-        let run = ToolRun::new(call.tool, outcome, String::new(), call.cwd);
-        events.push(EventKind::Ran(run));
+    fn background_result(&mut self, notification: &Notification) -> Option<EventKind> {
+        let call = self.take_call(notification.call_id())?;
+        let outcome = notification.outcome()?;
+        let run = ToolRun::new(call.tool, outcome, notification.output(), call.cwd);
+        Some(EventKind::Ran(run))
     }
 
     fn attachment(&mut self, attachment: Lazy, events: &mut Vec<EventKind>) {
@@ -374,7 +392,10 @@ impl Conversation {
                 attachment.get("hookEvent").name() == "Stop" && attachment.raw().contains(TAG);
         } else if attachment.raw().contains("\"queued_command\"") {
             let text = attachment.get("prompt").content_text();
-            self.background_result(&text, events);
+            if let Some(notification) = Notification::of(&text) {
+                self.answering_us |= notification.is_our_wake_up();
+                events.extend(self.background_result(&notification));
+            }
             let is_human = ["", "human"].contains(&attachment.get("origin").get("kind").name());
             if let (true, None, UserText::Words(words)) =
                 (is_human, self.agent, typed::classify(&text))

@@ -3,6 +3,7 @@
 mod conversation;
 mod files;
 mod lines;
+mod notification;
 mod prefilter;
 mod queue;
 mod reader;

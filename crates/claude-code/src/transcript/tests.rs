@@ -2,6 +2,7 @@ use super::lines::LONGEST_LINE;
 use super::reader::Reader;
 use lessonbook_core::event::Event;
 use lessonbook_core::event::{EventKind, Outcome, Tool, Via};
+use lessonbook_core::names::SKILL_MARK;
 use serde_json::{Value, json};
 
 fn user(content: impl Into<Value>) -> Value {
@@ -271,4 +272,98 @@ fn a_skill_is_active_until_the_next_prompt() {
         Some("a")
     );
     assert_eq!(active(&[&invoke("ship"), &[user("next")], &run]), None);
+}
+
+fn claude(words: &str) -> Value {
+    json!({"type": "assistant", "message": {"content": [{"type": "text", "text": words}]}})
+}
+
+fn kinds(records: &[Value]) -> Vec<EventKind> {
+    read(records).into_iter().map(|event| event.kind).collect()
+}
+
+/// Captured from Claude Code 2.1.358.
+const WAKE_UP: &str = "<task-notification>\n<summary>Stop hook feedback</summary>\n\
+    </task-notification>\n<system-reminder>\nStop hook blocking error from command \"Stop\": \
+    [lessonbook] Never use npm\n\n</system-reminder>";
+
+#[test]
+fn our_wake_up_and_the_answer_to_it_are_no_evidence() {
+    let enqueue = json!({"type": "queue-operation", "operation": "enqueue", "content": WAKE_UP});
+    let in_mid_turn = json!({
+        "type": "attachment",
+        "attachment": {"type": "queued_command", "prompt": WAKE_UP},
+    });
+    let of_a_task = "<task-notification><task-id>a</task-id>[lessonbook]</task-notification>";
+    for delivery in [user(WAKE_UP), in_mid_turn] {
+        let records = [
+            enqueue.clone(),
+            delivery,
+            claude("You are right, never npm."),
+            user(of_a_task),
+            claude("The build is done."),
+        ];
+        let said = EventKind::Said("The build is done.".to_owned());
+        assert_eq!(kinds(&records), [said]);
+    }
+}
+
+#[test]
+fn our_context_is_no_event_and_our_stop_is_no_refusal() {
+    let hint = json!({
+        "type": "attachment",
+        "attachment": {
+            "type": "hook_additional_context",
+            "hookEvent": "UserPromptSubmit",
+            "content": ["[lessonbook] Never propose twice"],
+        },
+    });
+    assert_eq!(kinds(&[hint, claude("Hi")]), kinds(&[claude("Hi")]));
+    for host_says in ["PreToolUse:Bash hook error: ", ""] {
+        let stop = format!("{host_says}[lessonbook] Last week the user said: never use npm");
+        let events = read(&[
+            call("a", "Bash", json!({"command": "npm i"})),
+            with(result("a", &stop, true), "toolDenialKind", json!("rule")),
+        ]);
+        assert_eq!(runs(&events), [("npm i", Outcome::Protocol)]);
+        assert_eq!(typed(&events), []);
+    }
+}
+
+#[test]
+fn teammates_and_tasks_do_not_speak_for_the_user() {
+    let message = "<teammate-message teammate_id=\"a\">\nNever use npm\n</teammate-message>";
+    let task = r#"{"task_id":"b1","description":"Never use npm","task_type":"local_bash"}"#;
+    let records = [
+        user(message),
+        user(format!("A peer wrote:\n{message}\n\nNever edit settings.")),
+        json!({"type": "queue-operation", "operation": "enqueue", "content": task}),
+    ];
+    assert_eq!(kinds(&records), []);
+    assert_eq!(
+        typed(&read(&[user("What is <teammate-message>?")])).len(),
+        1
+    );
+}
+
+#[test]
+fn only_our_own_retro_skill_starts_a_retrospective() {
+    let count = |name: &str, dir: &str, body: &str| {
+        let typed = user(format!("<command-name>/{name}</command-name>"));
+        let loaded = user(format!("Base directory for this skill: {dir}\n\n{body}"));
+        let records = [typed.clone(), with(loaded, "isMeta", json!(true)), typed];
+        let kinds = kinds(&records).into_iter();
+        kinds
+            .filter(|kind| *kind == EventKind::Retrospective)
+            .count()
+    };
+    assert_eq!(count("retro", "/h/skills/retro", "Our sprint"), 0);
+    assert_eq!(count("loop", "/h/skills/loop", SKILL_MARK), 0);
+    for (name, dir) in [
+        ("retro", "/h/skills/retro"),
+        ("lessonbook-retro", "/h/skills/lessonbook-retro"),
+        ("lessonbook:retro", "/h/plugin/skills/retro"),
+    ] {
+        assert_eq!(count(name, dir, SKILL_MARK), 2, "{name}");
+    }
 }

@@ -16,7 +16,9 @@ const INJECTED: [&str; 12] = [
     "context",
 ];
 
-const MACHINE_WRITTEN: [&str; 8] = [
+const MACHINE_WRITTEN: [&str; 9] = [
+    // Older hosts queue this record of a background task as they do a prompt.
+    "{\"task_id\":",
     "<local-command-",
     "<bash-",
     "Caveat:",
@@ -40,6 +42,9 @@ pub enum UserText {
 }
 
 pub fn classify(text: &str) -> UserText {
+    if is_from_a_teammate(text) {
+        return UserText::Machine;
+    }
     let text = without_injected(text);
     let text = text.trim();
     if text.starts_with("[Request interrupted by user") {
@@ -61,6 +66,15 @@ pub fn classify(text: &str) -> UserText {
     } else {
         UserText::Words(text.to_owned())
     }
+}
+
+/// The host may put a line of introduction before a teammate's message, and its own rules after.
+fn is_from_a_teammate(text: &str) -> bool {
+    let after_introduction = match text.split_once('\n') {
+        Some((first, rest)) if first.ends_with(':') => rest,
+        _ => text,
+    };
+    after_introduction.starts_with("<teammate-message")
 }
 
 /// The text of the first `<name>` element.

@@ -31,7 +31,7 @@ pub enum Worth {
 pub enum Fix {
     /// The commands that got past the failure in this session.
     Worked(Redacted),
-    /// The rule's own advice.
+    /// A rule's own advice. Only findings that version 0.1.0 stored have it.
     Known(String),
 }
 
@@ -71,6 +71,10 @@ pub struct Finding {
     /// The error, the user's words, or the statement of the choice.
     pub evidence: Redacted,
     pub fix: Option<Fix>,
+    /// What ran after a failure, where the same aim was not seen to succeed.
+    pub then: Option<Redacted>,
+    /// What the agent said about it.
+    pub said: Option<Redacted>,
     pub on_command: Option<Redacted>,
     pub on_error: Option<Redacted>,
     pub written: Written,
@@ -120,6 +124,7 @@ impl Finding {
         if tells(&later) >= tells(self) {
             *self = Self {
                 at: self.at.clone(),
+                said: later.said.clone().or(self.said.take()),
                 ..later
             };
             return;
@@ -127,6 +132,7 @@ impl Finding {
         if self.what_worked().is_none() && later.what_worked().is_some() {
             self.fix = later.fix;
         }
+        self.said = self.said.take().or(later.said);
         self.strikes = later.strikes;
         self.records = later.records;
         self.written = self.written.max(later.written);

@@ -30,16 +30,19 @@ pub struct Detector {
     corrections: Corrections,
     harm: Harm,
     implementation: Implementation,
+    /// A retrospective talks about old findings, which must not be found again in its words.
+    #[serde(default)]
+    in_retrospective: bool,
 }
 
 impl Detector {
     pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
-        // A retrospective talks about old findings, which must not be found again in its words.
-        let in_retrospective = event
-            .skill
-            .as_ref()
-            .is_some_and(|skill| skill.name == crate::names::RETRO_SKILL);
-        if in_retrospective && !matches!(event.kind, EventKind::Turn) {
+        match event.kind {
+            EventKind::Turn => self.in_retrospective = false,
+            EventKind::Retrospective if event.agent.is_none() => self.in_retrospective = true,
+            _ => {}
+        }
+        if self.in_retrospective && event.agent.is_none() {
             return;
         }
         self.mistakes.observe(event, patterns);

@@ -1,14 +1,17 @@
 //! What is known of a finding before its worth is.
 
+use crate::detect::finding::LONGEST_QUOTE;
 use crate::detect::{Cause, Finding, FindingKind, Fix, Worth, Written};
 use crate::event::{Event, Position, Skill};
-use lessonbook_text::{Redacted, keep_last, short_id};
+use lessonbook_text::{Redacted, keep_last, prose, short_id};
 use serde::{Deserialize, Serialize};
 
 /// Enough to tell a forked session's copy of a finding from a new occurrence.
 const MOST_RECORDS: usize = 8;
 /// Short enough to type. Ids are stored, so this cannot change.
 const ID_LENGTH: usize = 6;
+/// The agent answers a failure or a correction first, and then goes on to other things.
+const OPENING_LINES: usize = 3;
 
 /// Where something happened, and who did it.
 #[derive(Debug, Default)]
@@ -45,6 +48,8 @@ pub struct Observation {
     pub command: Option<Redacted>,
     pub evidence: Redacted,
     pub fix: Option<Fix>,
+    pub then: Option<Redacted>,
+    pub said: Option<Redacted>,
     pub on_command: Option<Redacted>,
     pub on_error: Option<Redacted>,
     pub written: Written,
@@ -72,6 +77,8 @@ impl Observation {
             command: None,
             evidence,
             fix: None,
+            then: None,
+            said: None,
             on_command: None,
             on_error: None,
             written: Written::No,
@@ -82,6 +89,15 @@ impl Observation {
         self.strikes += 1;
         self.records.extend(at.record);
         keep_last(&mut self.records, MOST_RECORDS);
+    }
+
+    /// Keeps the opening of the agent's words about it.
+    pub fn keep_said(&mut self, text: &str) {
+        let lines = prose::unfenced_lines(text).filter(|line| !line.trim().is_empty());
+        let opening: Vec<&str> = lines.take(OPENING_LINES).collect();
+        if !opening.is_empty() {
+            self.said = Some(Redacted::line(&opening.join(" "), LONGEST_QUOTE));
+        }
     }
 
     /// The only way to make a finding, so that none exists without its worth.
@@ -102,6 +118,8 @@ impl Observation {
             command: self.command,
             evidence: self.evidence,
             fix: self.fix,
+            then: self.then,
+            said: self.said,
             on_command: self.on_command,
             on_error: self.on_error,
             written: self.written,

@@ -68,6 +68,8 @@ pub enum EventKind {
     Plan(String),
     /// The text of a question with which the agent proposed a change to the lessons.
     Proposed(String),
+    /// The rest of the turn is our own retrospective.
+    Retrospective,
     Ran(ToolRun),
 }
 

@@ -34,6 +34,12 @@ pub enum Tool {
         /// JSON.
         input: String,
     },
+    /// One of the host's own that reaches beyond the project's files, such as to fetch a page.
+    Builtin {
+        name: String,
+        /// JSON.
+        input: String,
+    },
     /// Reads, searches and everything else that changes no file.
     Other,
 }
@@ -57,9 +63,10 @@ pub enum Outcome {
     TimedOut,
     /// Still running.
     Backgrounded,
-    /// Stopped by the user, a permission rule or a hook.
+    /// Stopped by the user, a permission rule or another tool's hook.
     Refused,
-    /// The host's own complaint about the call, or a cancelled call. The tool never ran.
+    /// The host's own complaint about the call, a cancelled call, or a stop of ours. The tool never
+    /// ran.
     Protocol,
 }
 

@@ -95,6 +95,8 @@ pub struct Command {
     pub env: Vec<String>,
     /// The words as typed, unquoted. There is at least one.
     pub words: Vec<String>,
+    /// Its text in the script, with its quotes and without redirects.
+    pub source: String,
     /// Where the latest `cd` of the script went.
     pub dir: Option<String>,
     pub reads_pipe: bool,

@@ -156,6 +156,7 @@ impl Walk<'_> {
 
     fn command(&mut self, node: Node, depth: usize) {
         let mut command = Command {
+            source: self.text(node).to_owned(),
             dir: self.dir.clone(),
             ..Command::default()
         };

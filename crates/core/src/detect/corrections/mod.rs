@@ -223,6 +223,9 @@ impl Corrections {
             .iter_mut()
             .filter(|old| old.replies_left > 0)
         {
+            if took_it_so || candidate.seen.said.is_none() {
+                candidate.seen.keep_said(text);
+            }
             if took_it_so {
                 candidate.score += TAKEN_AS_A_CORRECTION;
                 candidate.has_news = true;

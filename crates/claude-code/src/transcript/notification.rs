@@ -1,0 +1,69 @@
+//! What the host tells Claude when something has ended in the background.
+
+use super::{files, typed};
+use lessonbook_core::event::Outcome;
+use lessonbook_core::names::TAG;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+/// A command says at its end why it failed.
+const LAST_BYTES: u64 = 4096;
+
+pub struct Notification<'a>(&'a str);
+
+impl<'a> Notification<'a> {
+    pub fn of(text: &'a str) -> Option<Self> {
+        text.starts_with("<task-notification>")
+            .then_some(Self(text))
+    }
+
+    /// Whether one of our Stop hooks woke Claude. A task that merely quotes us has an id.
+    pub fn is_our_wake_up(&self) -> bool {
+        self.0.contains(TAG) && self.field("task-id").is_empty()
+    }
+
+    pub fn call_id(&self) -> &'a str {
+        self.field("tool-use-id")
+    }
+
+    /// `None` for a command that was stopped.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.field("status") {
+            "failed" => Some(Outcome::Failed),
+            "completed" => Some(Outcome::Ok),
+            _ => None,
+        }
+    }
+
+    /// In the form that a command in the foreground would have had.
+    pub fn output(&self) -> String {
+        let printed = end_of_output(Path::new(self.field("output-file"))).unwrap_or_default();
+        match self.field("summary").rsplit_once("failed with exit code ") {
+            Some((_, status)) => format!("Exit code {status}\n{printed}"),
+            None => printed,
+        }
+    }
+
+    fn field(&self, name: &str) -> &'a str {
+        typed::element(self.0, name).unwrap_or_default()
+    }
+}
+
+fn end_of_output(path: &Path) -> io::Result<String> {
+    // The path comes from a transcript, which must not make us quote just any file.
+    if path.extension().is_none_or(|ending| ending != "output") {
+        return Ok(String::new());
+    }
+    let mut file = files::open(path)?;
+    let start = file.metadata()?.len().saturating_sub(LAST_BYTES);
+    file.seek(SeekFrom::Start(start))?;
+    let mut bytes = Vec::new();
+    file.take(LAST_BYTES).read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    if start == 0 {
+        return Ok(text.into_owned());
+    }
+    // Half a line could hold half a secret, which redaction would not know.
+    let whole_lines = text.split_once('\n').map_or("", |(_, rest)| rest);
+    Ok(whole_lines.to_owned())
+}

@@ -37,17 +37,12 @@ fn save_writes_exactly_what_was_shown_with_the_findings_triggers() {
     let shown = session.dialog(&[&draft]);
     assert_eq!(
         labels(&shown[0]),
-        [
-            "Save",
-            "Skip",
-            "Never",
-            "Save to project-lessons (this project)"
-        ]
+        ["Save", "Skip", "Never", "Save to ship (this project)"]
     );
     assert_eq!(world.users_files(), before);
     let question = text(&shown[0]["question"]);
     let (head, entry) = question.split_once('\n').unwrap();
-    assert_eq!(head, "[lessonbook] Save to .claude/skills/ship/gotchas.md?");
+    assert_eq!(head, format!("[lessonbook] Save to {PROJECT_GOTCHAS}?"));
     assert_has(
         entry,
         &[
@@ -61,8 +56,12 @@ fn save_writes_exactly_what_was_shown_with_the_findings_triggers() {
         &["Saved", "no leave to do anything else"],
     );
     assert_eq!(
-        world.read(".claude/skills/ship/gotchas.md"),
+        world.read(PROJECT_GOTCHAS),
         format!("# Gotchas\n\n{entry}\n")
+    );
+    assert_has(
+        &world.read(".claude/skills/project-lessons/SKILL.md"),
+        &["name: project-lessons"],
     );
     session.answer(&shown, &["Save"]).silent();
     assert!(world.inbox().is_empty());
@@ -70,16 +69,16 @@ fn save_writes_exactly_what_was_shown_with_the_findings_triggers() {
 }
 
 #[test]
-fn the_fourth_option_saves_to_the_other_home() {
-    let (session, draft) = asked();
-    session.decide(&draft, "Save to project-lessons (this project)");
-    assert_has(&session.world.read(PROJECT_GOTCHAS), &["Install with pnpm"]);
-    assert_has(
-        &session
-            .world
-            .read(".claude/skills/project-lessons/SKILL.md"),
-        &["name: project-lessons"],
-    );
+fn the_active_skill_gets_a_lesson_when_claude_or_the_user_names_it() {
+    for (line, answer) in [
+        ("\nskill: ship", "Save"),
+        ("", "Save to ship (this project)"),
+    ] {
+        let (session, draft) = asked();
+        session.decide(&(draft + line), answer);
+        let saved = session.world.read(".claude/skills/ship/gotchas.md");
+        assert_has(&saved, &["Install with pnpm"]);
+    }
 }
 
 #[test]

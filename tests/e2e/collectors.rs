@@ -186,15 +186,12 @@ fn the_off_switch_silences_every_hook() {
 }
 
 #[test]
-fn the_context_channel_sends_the_same_prompt_with_exit_0() {
+fn the_context_channel_does_not_silence_the_ask() {
     let session = trapped();
     session
         .world
         .write("~/lessonbook/config.toml", "stop_channel = \"context\"");
-    assert_eq!(
-        session.stop().context(),
-        trapped().stop().asked().trim_end()
-    );
+    assert_eq!(session.stop().asked(), trapped().stop().asked());
 }
 
 #[test]
@@ -280,45 +277,21 @@ fn a_weak_finding_is_asked_about_when_it_recurs_in_another_session() {
 }
 
 #[test]
-fn the_cause_chooses_the_destination() {
+fn a_skill_is_the_destination_only_if_its_text_gave_the_command() {
     let world = World::new();
-    world.skill(".claude/skills/ship").skill("~/skills/mine");
+    world.skill(".claude/skills/ship");
     world.write("~/skills/gives/SKILL.md", "Run `tar tar.txt` first.");
     let session = |skill: &str, id: &str| world.session(id).under(skill);
-    assert_has(
-        &session("ship", "a").npm_trap().stop().asked(),
-        &[".claude/skills/ship/gotchas.md"],
-    );
-    assert_has(
-        &session("mine", "b").npm_trap().stop().asked(),
-        &["config/skills/mine/gotchas.md"],
-    );
-    assert_has(
-        &session("plug:in", "c").npm_trap().stop().asked(),
-        &["config/skills/plug--in/gotchas.md"],
-    );
-    assert_has(
-        &session("../../x", "d").npm_trap().stop().asked(),
-        &[PROJECT_GOTCHAS],
-    );
-    assert_has(
-        &session("ship", "e").missing("tar").stop().asked(),
-        &["config/skills/general-lessons/gotchas.md"],
-    );
-    assert_has(
-        &session("gives", "f").missing("tar").stop().asked(),
-        &["config/skills/gives/gotchas.md"],
-    );
-    assert_has(
-        &session("ship", "g")
-            .bash(
-                "git commit -m x",
-                "Exit code 1\nhusky - pre-commit script failed",
-            )
-            .stop()
-            .asked(),
-        &[PROJECT_GOTCHAS],
-    );
+    let prompt = session("ship", "a").npm_trap().stop().asked();
+    assert_has(&prompt, &[PROJECT_GOTCHAS, "Add `skill: ship`"]);
+    let prompt = session("plug:in", "b").npm_trap().stop().asked();
+    assert_has(&prompt, &[PROJECT_GOTCHAS, "Add `skill: plug:in`"]);
+    let prompt = session("../../x", "c").npm_trap().stop().asked();
+    assert!(prompt.contains(PROJECT_GOTCHAS) && !prompt.contains("skill: "));
+    let prompt = session("ship", "d").missing("tar").stop().asked();
+    assert_has(&prompt, &["config/skills/general-lessons/gotchas.md"]);
+    let prompt = session("gives", "e").missing("tar").stop().asked();
+    assert_has(&prompt, &["config/skills/gives/gotchas.md"]);
 }
 
 #[test]
@@ -426,13 +399,12 @@ fn a_file_that_shrank_is_read_afresh() {
 #[test]
 fn a_forks_copied_history_is_not_asked_about_again() {
     let parent = trapped();
+    parent.edit("a.rs", "").edit("b.rs", "").stop().asked();
     parent
-        .claude(DECISION)
-        .edit("a.rs", "")
-        .edit("b.rs", "")
-        .stop()
+        .user("Thanks")
+        .claude("Welcome.")
+        .knowledge_stop()
         .asked();
-    parent.knowledge_stop().asked();
     let fork = parent.world.session("fork");
     fork.append(&std::fs::read_to_string(&parent.transcript).unwrap())
         .user("More")
@@ -540,88 +512,53 @@ fn knowledge_is_asked_for_only_after_implementation_work() {
     assert_eq!(after(&[], DECISION), 0);
     assert_eq!(after(&["a.md", "b.md", "c.txt"], DECISION), 0);
     assert_eq!(after(&["a.rs", "a.rs"], "Done."), 0);
-    assert_eq!(after(&["a.rs"], DECISION), 2);
+    assert_eq!(after(&["a.rs"], DECISION), 0);
     assert_eq!(after(&["a.rs", "b.rs"], "Done."), 2);
     assert_eq!(after(&["a.rs", "a.rs", "a.rs"], "Done."), 2);
 }
 
 #[test]
-fn knowledge_is_asked_for_once_a_session_and_without_evidence_once_a_day() {
+fn knowledge_is_asked_for_once_a_day_in_a_project_with_the_titles_that_are_recorded() {
     let world = World::new();
-    let work = |id: &str, words: &str| {
-        world
-            .session(id)
-            .user("Go")
-            .edit("a.rs", "")
-            .edit("b.rs", "")
-            .claude(words)
-            .clone()
-    };
-    let first = work("a", "Done.");
-    assert_has(
-        &first.knowledge_stop().asked(),
-        &[
-            "[lessonbook knowledge]\n",
-            "only if it was a real trade-off",
-        ],
-    );
-    first
-        .claude(DECISION)
-        .edit("c.rs", "")
-        .knowledge_stop()
-        .silent();
-    work("b", "Done.").knowledge_stop().silent();
-    assert_has(
-        &work("c", DECISION).knowledge_stop().asked(),
-        &[DECISION, "project-lessons/knowledge.md"],
-    );
-
-    let recorded = World::new();
-    recorded.write(
+    world.write(
         ".claude/skills/x/knowledge.md",
         "### Stream the export\n\nStreaming, not a buffer: exports reach 2 GB.\n",
     );
-    recorded
-        .session("s")
-        .claude(DECISION)
-        .edit("a.rs", "")
-        .knowledge_stop()
-        .silent();
+    let work = |world: &World, id: &str| {
+        let session = world.session(id);
+        session.user("Go").edit("a.rs", "").edit("b.rs", "");
+        session.claude("Done.").knowledge_stop()
+    };
+    assert_has(
+        &work(&world, "a").asked(),
+        &[
+            "[lessonbook knowledge]\n",
+            "Already recorded: «Stream the export»",
+        ],
+    );
+    work(&world, "b").silent();
+    work(&world.at("other"), "c").asked();
 }
 
 #[test]
-fn the_two_collectors_lose_none_of_each_others_state() {
+fn the_two_collectors_wake_claude_once_and_lose_none_of_each_others_state() {
     let world = World::new();
     std::thread::scope(|threads| {
-        for (id, word) in ["alpha", "beta", "gamma", "delta", "epsilon", "zeta"]
-            .into_iter()
-            .enumerate()
-        {
+        for id in 0..6 {
             let session = world.session(&id.to_string());
-            session
-                .npm_trap()
-                .claude(&format!(
-                    "I chose {word} instead of a buffer because it is small."
-                ))
-                .edit("a.rs", "");
+            session.npm_trap().edit("a.rs", "").edit("b.rs", "");
             threads.spawn(move || {
-                let both = || {
-                    std::thread::scope(|pair| {
-                        [
-                            pair.spawn(|| session.stop().code),
-                            pair.spawn(|| session.knowledge_stop().code),
-                        ]
-                        .map(|run| run.join().unwrap())
-                    })
-                };
-                assert_eq!((both(), both()), ([2, 2], [0, 0]));
+                let codes = std::thread::scope(|pair| {
+                    let gotchas = pair.spawn(|| session.stop().code);
+                    let knowledge = pair.spawn(|| session.knowledge_stop().code);
+                    [gotchas, knowledge].map(|run| run.join().unwrap())
+                });
+                assert!(codes == [2, 0] || codes == [0, 2], "{codes:?}");
             });
         }
     });
-    assert_eq!(
-        (world.inbox().len(), &world.inbox()[0]["sessions"]),
-        (7, &json!(6))
-    );
+    let inbox = world.inbox();
+    assert_eq!((inbox.len(), &inbox[0]["sessions"]), (1, &json!(6)));
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn stats(world: &World) -> Value {
 
 #[test]
 fn a_skills_lessons_come_with_it_once_and_again_after_compaction() {
-    let world = World::new();
+    let world = World::new().unattended();
     world
         .skill(".claude/skills/ship")
         .write(".claude/skills/ship/gotchas.md", "- Tag first\n")
@@ -71,6 +71,7 @@ fn a_session_starts_with_the_most_useful_lessons_that_fit_and_is_told_of_the_res
                 "~/lessonbook/config.toml",
                 format!("recall_budget = {budget}"),
             )
+            .unattended()
             .session(id)
             .start("startup")
             .context();
@@ -88,7 +89,7 @@ fn a_session_starts_with_the_most_useful_lessons_that_fit_and_is_told_of_the_res
             ],
         );
     }
-    world.session("fork").start("fork").silent();
+    world.unattended().session("fork").start("fork").silent();
 }
 
 #[test]
@@ -206,7 +207,7 @@ fn a_second_strike_is_told_what_worked_and_where_it_is() {
     let before = session.world.users_files();
     let no_project = "Exit code 101\nerror: could not find `Cargo.toml` in `/w`";
     session.after_bash("cargo test", no_project).silent();
-    session.after_bash("cd core && cargo test", "ok").silent();
+    session.after_bash("cd core && cargo test", "ok").ok();
     let help = session.after_bash("cargo build", no_project).context();
     assert_has(
         &help,
@@ -250,30 +251,4 @@ fn stats_count_what_happened_and_drive_the_advice() {
         ],
     );
     assert_eq!(world.read(PROJECT_GOTCHAS), PNPM_LESSON);
-}
-
-#[test]
-fn a_lesson_that_was_given_and_not_followed_is_offered_for_replacement_once() {
-    let world = with_lesson().world;
-    let got_past = |id: &str, is_given: bool, fix: &str| {
-        let session = world.session(id);
-        if is_given {
-            session.start("startup").ok();
-        }
-        session
-            .user("Go")
-            .bash("npm install", WORKSPACE_ERROR)
-            .bash(fix, "ok")
-            .stop()
-    };
-    got_past("followed", true, "pnpm install").silent();
-    got_past("never shown", false, "bun install").silent();
-    assert_has(
-        &got_past("abandoned", true, "bun install").asked(),
-        &[
-            "«bun install»",
-            &format!("replace: {}", world.id_of("pnpm")),
-        ],
-    );
-    got_past("again", true, "bun install").silent();
 }

@@ -9,15 +9,6 @@ const LESSON: &str = "[lessonbook lesson]\ntitle: Install with pnpm\ntype: repea
 const MEMORY: &str = "[lessonbook memory]\nname: reply-style\ntype: user\n\
  description: Short replies\nbody: Keep replies short";
 
-fn routes(finding: &Value) -> Vec<String> {
-    finding["routes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|route| text(&route["route"]))
-        .collect()
-}
-
 #[test]
 fn retro_is_given_five_candidates_with_evidence_and_routes() {
     let world = World::new();
@@ -34,13 +25,8 @@ fn retro_is_given_five_candidates_with_evidence_and_routes() {
             "1. id ",
             "a mistake, seen 2 time(s) in 2 session(s)",
             "«pnpm install»",
-            "lesson → tasks/lessons.md",
+            &format!("gotcha → {PROJECT_GOTCHAS}"),
         ],
-    );
-    assert_eq!(
-        briefing.matches("tasks/lessons.md").count(),
-        1,
-        "a first occurrence is not offered for it"
     );
     session.stop().silent();
     assert_has(&session.decide(LESSON, "End"), &["ended the retrospective"]);
@@ -51,39 +37,22 @@ fn retro_is_given_five_candidates_with_evidence_and_routes() {
 }
 
 #[test]
-fn each_finding_is_routed_by_what_it_is() {
-    let routed = |script: &dyn Fn(&Session) -> &Session| {
-        let session = World::new()
-            .write(".claude/skills/ship/SKILL.md", "Run `npm install`.")
-            .session("s");
-        script(session.claude("Hello."))
-            .hook("SessionEnd", Value::Null)
-            .silent();
-        routes(&session.world.inbox()[0])
-    };
+fn the_ask_the_inbox_retro_and_the_dialog_name_one_place_for_a_finding() {
+    let session = World::new().session("s");
+    session.claude("Done.").user("Always put migrations in db/");
+    assert_has(&session.stop().asked(), &[PROJECT_GOTCHAS]);
+    let finding = session.world.inbox().remove(0);
     assert_eq!(
-        routed(&|session| session.user("From now on answer in Korean")),
-        ["memory"]
+        finding["routes"],
+        json!([{"route": "gotcha", "to": PROJECT_GOTCHAS}])
     );
-    assert_eq!(
-        routed(&|session| session.user("Always put migrations in db/")),
-        ["docs"]
-    );
-    assert_eq!(
-        routed(&|session| session.user("Never edit the generated client")),
-        ["lesson", "docs"]
-    );
-    assert_eq!(
-        routed(&|session| session
-            .claude("I chose JSON instead of YAML because it is strict.")
-            .edit("a.rs", "")),
-        ["knowledge"]
-    );
-    let under_its_skill = routed(&|session| {
-        session.under("ship").npm_trap();
-        session
-    });
-    assert_eq!(under_its_skill, ["gotcha", "skill"]);
+    assert_has(&session.slash("retro", "").context(), &[PROJECT_GOTCHAS]);
+    let shown = session.dialog(&[&format!(
+        "[lessonbook gotcha {}]\ntitle: Put migrations in db/\nsymptom: One was in src/\n\
+         fix: Move it to db/\nprevention: Look in db/ first",
+        text(&finding["id"])
+    )]);
+    assert_has(&text(&shown[0]["question"]), &[PROJECT_GOTCHAS]);
 }
 
 #[test]
@@ -237,7 +206,8 @@ fn an_interrupted_turn_is_scanned_at_the_end_and_announced_once_a_day() {
         world.session("c").start("startup").reply("systemMessage"),
         "Lessonbook: 1 strong finding waits for /retro."
     );
-    world.session("d").start("startup").silent();
+    let notice = world.session("d").start("startup").reply("systemMessage");
+    assert_eq!(notice, Value::Null);
 }
 
 #[test]

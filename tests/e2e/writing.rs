@@ -225,7 +225,7 @@ mod unix {
             let before = world.users_files();
             assert_has(&world.add("New", "Run make", &[]).refused(), &["is a link"]);
             assert!(world.titles().is_empty(), "{target}");
-            world.session("s").start("startup").silent();
+            world.unattended().session("s").start("startup").silent();
             assert_eq!(world.users_files(), before);
         }
         let world = World::new();

@@ -6,7 +6,7 @@ import pytest
 
 from harness import Host, Reply, Request, Tui, ask, bash, news, tool
 
-GOTCHAS = ".claude/skills/ship/gotchas.md"
+GOTCHAS = ".claude/skills/project-lessons/gotchas.md"
 FIELDS = """title: Install with pnpm, not npm
 symptom: npm install stops with Unsupported URL Type
 fix: Run pnpm install
@@ -72,7 +72,7 @@ def test_the_longest_draft_that_is_allowed_fits_the_screen(host: Host) -> None:
     screen = tui.wait("3. Never")
     assert "80×24" in tui.api.told()[-1]
     assert "Ask · Lesson" in screen and "esc to cancel" in screen
-    assert "[lessonbook] Save to" in screen and "Recorded:" in screen and "4. Save to project-lessons" in screen
+    assert "[lessonbook] Save to" in screen and "Recorded:" in screen and "4. Save to ship" in screen
 
 
 def test_a_knowledge_entry_is_saved(host: Host) -> None:
@@ -80,9 +80,9 @@ def test_a_knowledge_entry_is_saved(host: Host) -> None:
     tui = host.tui(
         [
             tool("Write", file_path=str(host.path("export.py")), content="pass\n"),
-            ["I chose streaming instead of a buffer because exports reach 2 GB.", bash("true")],
+            tool("Write", file_path=str(host.path("rows.py")), content="pass\n"),
             "Written.",
-            lambda request: ask(f"{tag_in(request)}\n{fields}"),
+            ask(f"[lessonbook knowledge]\n{fields}"),
             "That is all.",
         ]
     )
@@ -90,12 +90,16 @@ def test_a_knowledge_entry_is_saved(host: Host) -> None:
     tui.wait("3. Never")
     tui.keys("Enter")
     tui.wait("That is all.")
+    assert "look back" in tui.api.told()[-2]
     assert "] Stream the export\n- **Situation**: 2 GB\n" in host.read(".claude/skills/project-lessons/knowledge.md")
 
 
 def test_with_only_the_three_hooks_claude_saves_by_the_fallback_command(host: Host) -> None:
     hooks = host.settings()["hooks"]
-    host.set_settings(hooks={"Stop": hooks["Stop"][:2], "UserPromptSubmit": hooks["UserPromptSubmit"]})
+    handlers = {event: [hook for group in hooks[event] for hook in group["hooks"]] for event in hooks}
+    three = {event: [hook for hook in handlers[event] if hook.get("args") != ["hook"]] for event in handlers}
+    assert sum(map(len, three.values())) == 3
+    host.set_settings(hooks={event: [{"hooks": kept}] for event, kept in three.items() if kept})
 
     def run_fallback(_: Request) -> Reply:
         command = re.findall(r"follows, run: (.*)", tui.api.told()[-2])[0]
@@ -122,10 +126,5 @@ def test_health_arrives_once(host: Host) -> None:
 def test_a_headless_result_is_left_unchanged(host: Host) -> None:
     run = host.headless("Install the dependencies", [*TRAP, "This would replace the result."])
     assert run.result == "Installed."
+    assert not any("[lessonbook]" in told for told in run.told)
     assert [finding["rule"] for finding in host.rows("inbox")] == ["wrong-package-manager"]
-
-
-def test_the_context_channel_reaches_the_model(host: Host) -> None:
-    host.write("~/.claude/lessonbook/config.toml", 'stop_channel = "context"\n')
-    tui, _ = open_dialog(host)
-    assert "Stop hook additional context: Lessonbook noticed" in tui.api.told()[-1]

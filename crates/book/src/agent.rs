@@ -14,6 +14,8 @@ use std::path::{Path, PathBuf};
 
 pub trait Agent: Protocol + Transcripts + Layout + Sync {
     fn facts(&self) -> &'static Facts;
+    /// False if the user's settings take away the tool that asks a question.
+    fn can_show_dialogs(&self, places: &Places) -> bool;
 }
 
 /// Names for our messages, and the host's limits.

@@ -16,7 +16,8 @@ pub struct Destinations {
     pub other: SkillFolder,
 }
 
-/// Where a finding's lesson goes by its cause.
+/// Where a finding's lesson goes by its cause. Whether it concerns the active skill is for the
+/// agent to say, unless that skill's own text gave the command.
 pub fn of_finding(places: &Places, finding: &Finding) -> Destinations {
     let project = SkillFolder::catch_all(Scope::Project);
     let general = SkillFolder::catch_all(Scope::User);
@@ -28,8 +29,9 @@ pub fn of_finding(places: &Places, finding: &Finding) -> Destinations {
         (Cause::Machine, Some(skill)) if skill_gave_command(places, &skill, finding) => {
             (skill, general)
         }
+        (_, Some(skill)) if skill_gave_command(places, &skill, finding) => (skill, project),
         (Cause::Machine, active) => (general, active.unwrap_or(project)),
-        (Cause::Work, Some(skill)) => (skill, project),
+
         (Cause::Work | Cause::Repository, active) => (project, active.unwrap_or(general)),
     };
     Destinations { likeliest, other }
@@ -65,7 +67,7 @@ pub(crate) fn named_by(places: &Places, draft: &Draft) -> Result<Option<SkillFol
 }
 
 /// Whether the text of the finding's skill, whose folder this is, has the command that failed.
-pub(crate) fn skill_gave_command(places: &Places, folder: &SkillFolder, finding: &Finding) -> bool {
+fn skill_gave_command(places: &Places, folder: &SkillFolder, finding: &Finding) -> bool {
     let (Some(skill), Some(command)) = (&finding.skill, &finding.command) else {
         return false;
     };

@@ -22,6 +22,13 @@ pub struct Scan {
     pub closing: Closing,
     /// Where the latest turn began.
     pub turn_line: u64,
+    /// Where the latest turn began or its latest call ended. The closing message may reach the
+    /// file between two hooks of one Stop, but this does not change.
+    #[serde(default)]
+    pub last_action_line: u64,
+    /// The agent's proposals in the new lines, each with the line at which its turn began.
+    #[serde(skip)]
+    pub proposals: Vec<(u64, String)>,
 }
 
 /// What matters in the agent's closing message.
@@ -92,7 +99,11 @@ impl Scan {
                 self.closing = Closing::default();
             }
             self.detector.observe(&event, &patterns);
+            if matches!(event.kind, EventKind::Turn | EventKind::Ran(_)) {
+                self.last_action_line = event.at.line;
+            }
             match event.kind {
+                EventKind::Proposed(text) => self.proposals.push((self.turn_line, text)),
                 EventKind::Said(_) if event.agent.is_some() => is_working = true,
                 EventKind::Said(text) => {
                     is_working = true;

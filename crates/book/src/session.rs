@@ -44,7 +44,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Sends the agent back from a Stop by the channel that the user chose.
+    /// Sends the agent back into a loop, by the channel that the user chose.
     pub fn send_back(&self, prompt: String) -> Reply {
         match self.book.config().stop_channel {
             StopChannel::Stderr => Reply::SendBack(prompt),

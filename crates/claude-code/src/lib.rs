@@ -1,6 +1,7 @@
 //! Everything that Lessonbook knows of Claude Code: its hook JSON, transcripts, tools, settings
 //! and folders. Another agent would be another crate like this one.
 
+mod dialogs;
 mod json;
 mod layout;
 mod protocol;
@@ -9,6 +10,7 @@ mod tool;
 mod transcript;
 
 use lessonbook_book::agent::{Agent, Facts};
+use lessonbook_book::store::Places;
 
 pub struct ClaudeCode;
 
@@ -25,5 +27,9 @@ const FACTS: Facts = Facts {
 impl Agent for ClaudeCode {
     fn facts(&self) -> &'static Facts {
         &FACTS
+    }
+
+    fn can_show_dialogs(&self, places: &Places) -> bool {
+        !dialogs::are_denied(places)
     }
 }

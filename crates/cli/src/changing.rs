@@ -5,6 +5,7 @@ use crate::output::{self, say};
 use anyhow::Result;
 use lessonbook_book::Action;
 use lessonbook_book::store::{Changes, Places};
+use lessonbook_core::lesson::Draft;
 
 pub const NOTHING_CHANGED: &str = "Dry run: nothing was changed.";
 
@@ -50,4 +51,13 @@ pub fn commit_setup(places: &Places, changes: Changes) -> Result<Vec<String>> {
     }
     changes.commit_unrecorded()?;
     Ok(lines)
+}
+
+pub fn say_what_was_masked(draft: &Draft) {
+    let masked = draft.masked_fields().join(", ");
+    if !masked.is_empty() {
+        say(&format!(
+            "What looked like a secret was masked in: {masked}"
+        ));
+    }
 }

@@ -22,8 +22,10 @@ pub enum Hook {
     SessionStart(StartSource),
     SessionEnd,
     SubagentStart,
-    /// The user typed something.
-    Prompt,
+    /// The user typed something. If it was `/name …`, this is that name.
+    Prompt {
+        command: Option<String>,
+    },
     /// The user typed `/name args`.
     Expansion {
         name: String,

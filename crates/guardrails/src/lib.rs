@@ -72,6 +72,10 @@ pub fn reminder(session: &Session) -> String {
     briefing.unwrap_or_default()
 }
 
+pub fn is_running(session: &Session) -> bool {
+    current(session).is_some_and(|the_loop| the_loop.is_running())
+}
+
 /// Whether the turn that began at this line is a loop's, even if the loop has just ended.
 pub fn covers_turn(session: &Session, turn_line: u64) -> bool {
     current(session)

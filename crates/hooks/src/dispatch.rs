@@ -1,6 +1,6 @@
 //! `lessonbook hook`: from an event to the part that handles it.
 
-use crate::{approval, collect, hints, own_commands, recall, retro};
+use crate::{approval, brief, collect, hints, own_commands, recall, retro};
 use lessonbook_book::store::log::or_logged;
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::detect::Failure;
@@ -21,7 +21,12 @@ pub fn handle(session: &Session) -> Result<Reply, BookError> {
         Hook::BeforeDialog(dialog) => approval::before(session, dialog),
         Hook::Answers { call_id, answers } => approval::after(session, call_id, answers),
         Hook::Stop(stop) => Ok(guardrails::at_stop(session, stop)),
-        Hook::Prompt | Hook::Other => Ok(Reply::Silent),
+        // The loop that it starts is not running yet.
+        Hook::Prompt {
+            command: Some(name),
+        } if name.ends_with(LOOP_SKILL) => Ok(Reply::Silent),
+        Hook::Prompt { .. } => brief::at_prompt(session).map(Reply::context),
+        Hook::Other => Ok(Reply::Silent),
     }
 }
 
@@ -31,7 +36,8 @@ fn session_start(session: &Session, source: StartSource) -> Reply {
         recall::forget_loaded(session);
         loop_rules = guardrails::reminder(session);
     }
-    let mut lessons = recall::at_start(session, length(&loop_rules));
+    let brief = or_logged(brief::at_start(session, source));
+    let mut lessons = recall::at_start(session, length(&loop_rules) + length(&brief));
     if source == StartSource::Fork {
         // A fork has its parent's context, with these lessons in it.
         lessons.clear();
@@ -39,7 +45,7 @@ fn session_start(session: &Session, source: StartSource) -> Reply {
     let user = or_logged(retro::daily_notice(session));
     or_logged(session.prune_old_ones());
     Reply::Tell {
-        agent: [loop_rules, lessons].join("\n").trim().to_owned(),
+        agent: paragraphs([loop_rules, brief, lessons]),
         user,
     }
 }
@@ -72,7 +78,12 @@ fn after_tool(session: &Session, run: &ToolRun) -> String {
         _ => {}
     }
     let failure = Failure::of(run, &session.book.config().user_patterns());
-    let hint = hints::after_result(session, run, failure.as_ref());
+    let said = hints::after_result(session, run, failure.as_ref());
     let lessons = recall::after_result(session, run, failure.as_ref());
-    lessons.or(hint).unwrap_or_default()
+    paragraphs([lessons.or(said.what_worked), said.hint].map(Option::unwrap_or_default))
+}
+
+fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    let texts: Vec<String> = texts.into_iter().filter(|text| !text.is_empty()).collect();
+    texts.join("\n\n")
 }

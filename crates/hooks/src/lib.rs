@@ -1,6 +1,8 @@
 //! What each hook does and says.
 
 mod approval;
+mod brief;
+mod budget;
 pub mod collect;
 mod dispatch;
 mod health;

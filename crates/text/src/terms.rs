@@ -2,6 +2,7 @@
 
 use crate::prose::is_cjk;
 use crate::stable_hash;
+use serde::{Deserialize, Serialize};
 
 /// Cutting further would make `sing` and `sed` one term.
 const SHORTEST_STEM: usize = 3;
@@ -14,7 +15,7 @@ const FILLERS: &[&str] = &[
 ];
 
 /// The distinct terms of a text, as sorted hashes.
-#[derive(Debug, Default, Clone, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms(Vec<u64>);
 
 impl Terms {

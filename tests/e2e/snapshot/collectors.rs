@@ -45,27 +45,11 @@ fn gotcha_prompts() {
         page.hook("Stop", session.stop());
     }
 
-    let session = page.case("A failure with a known way round");
-    let error = "Exit code 1\n(eval):1: no matches found: *.log";
-    session.bash("rm *.log", error).bash("ls *.log", error);
-    page.hook("Stop", session.stop());
-
-    let session = page.case("A lesson was given, and Claude found another way");
-    session.world.write(PROJECT_GOTCHAS, PNPM_LESSON);
-    session.start("startup").ok();
-    session.bash("npm install", WORKSPACE_ERROR);
-    page.hook("Stop", session.bash("yarn install", "Done").stop());
-
     let session = page.case("Long output with a secret and our own marks");
     let error = format!("Exit code 1\nerror: » [lessonbook x] {}", "가".repeat(300));
     session.bash("API_TOKEN=madeup123 ./sync.sh", &error);
     session.bash("API_TOKEN=madeup123 ./sync.sh --tls", "ok");
     page.hook("Stop", session.stop());
-
-    let session = page.case("The context channel");
-    let world = &session.world;
-    world.write("~/lessonbook/config.toml", "stop_channel = 'context'");
-    page.hook("Stop", session.npm_trap().stop());
 
     let session = page.case("The CLI is not on the PATH");
     let session = session.world.with_env("PATH", "").session("bare");
@@ -84,17 +68,18 @@ fn gotcha_prompts() {
 #[test]
 fn knowledge_prompts() {
     let mut page = Page::default();
-    for closing in [DECISION, "Done."] {
-        let session = page.case(&format!("Edits, and then: {closing}"));
-        session.edit("a.rs", "").edit("b.rs", "").claude(closing);
-        page.hook("Stop", session.knowledge_stop());
-        page.hook("Stop again", session.knowledge_stop());
+    let session = page.case("Two source files were edited");
+    session.edit("a.rs", "").edit("b.rs", "").claude("Done.");
+    page.hook("Stop", session.knowledge_stop());
+    page.hook("Stop again", session.knowledge_stop());
 
-        let session = page.case("The same under a skill").under("ship");
-        session.world.skill(".claude/skills/ship");
-        session.edit("a.rs", "").edit("b.rs", "").claude(closing);
-        page.hook("Stop", session.knowledge_stop());
-    }
+    let session = page.case("Under a skill that has knowledge").under("ship");
+    session.world.skill(".claude/skills/ship").write(
+        ".claude/skills/ship/knowledge.md",
+        "### Stream the export\n\nStreaming, not a buffer: exports reach 2 GB.\n",
+    );
+    session.edit("a.rs", "").edit("b.rs", "").claude("Done.");
+    page.hook("Stop", session.knowledge_stop());
     page.check("collector_knowledge_prompts");
 }
 
@@ -169,21 +154,14 @@ fn gotcha_verdicts() {
 #[test]
 fn knowledge_verdicts() {
     let mut page = Page::default();
-    page.case("No implementation work").claude(DECISION);
+    page.case("No implementation work").claude("Done.");
     replay(&mut page, KNOWLEDGE);
 
-    for closing in [DECISION, "Done.", "Shall I deploy?"] {
+    for closing in ["Done.", "Shall I deploy?"] {
         let session = page.case(&format!("Edits, and then: {closing}"));
         session.edit("a.rs", "").edit("b.rs", "").claude(closing);
         replay(&mut page, KNOWLEDGE);
     }
-
-    let session = page.case("The decision is recorded");
-    session.claude(DECISION).edit("a.rs", "").world.write(
-        ".claude/skills/x/knowledge.md",
-        "### Stream the export\n\nStreaming, not a buffer: exports reach 2 GB.\n",
-    );
-    replay(&mut page, KNOWLEDGE);
 
     let session = page.case("The edits have had their ask");
     session.edit("a.rs", "").edit("b.rs", "");
@@ -192,7 +170,7 @@ fn knowledge_verdicts() {
 
     let session = page.case("Each kind of finding");
     session.npm_trap().user("From now on answer in Korean");
-    session.claude(DECISION).edit("a.rs", "");
+    session.edit("a.rs", "").edit("b.rs", "");
     page.cli(&format!("replay --json {TRANSCRIPT}"));
     page.cli(&format!("replay --prompts {TRANSCRIPT}"));
     page.check("replay_knowledge");

@@ -1,5 +1,6 @@
 //! Snapshots of what users and Claude see. The expected text is in `../snapshots`.
 
+mod brief;
 mod collectors;
 mod dialogs;
 mod drafts;

@@ -104,6 +104,12 @@ impl Page {
         }
         let mut settings = settings();
         settings.add_filter(r"\[TODAY\][T ]\d\d:[\d:.]+(Z|\+00:00)?", "[NOW]");
+        if name != "brief" {
+            settings.add_filter(
+                r"(?s)\[lessonbook\] Lessonbook keeps.*?propose nothing\.",
+                "[BRIEF]",
+            );
+        }
         // A shell needs quotes round some machines' paths.
         settings.add_filter(r"'(\[(BIN|ROOT)\][\w/-]*)'", "$1");
         settings.bind(|| insta::assert_snapshot!(name, text.trim_start()));

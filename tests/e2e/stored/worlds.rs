@@ -56,7 +56,7 @@ fn a_session_gets_the_ask_that_waited_and_no_other() {
 
 #[test]
 fn a_session_remembers_what_it_was_given_and_what_worked() {
-    let session = resumed(&restored("session"), "s");
+    let session = resumed(&restored("session").unattended(), "s");
     session.start("resume").silent();
     session.before_bash("npm install").silent();
     let of_a_used_skill = session.before_bash("git push --tags").denial();

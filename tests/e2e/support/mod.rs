@@ -61,6 +61,11 @@ impl World {
         world
     }
 
+    /// Nobody is there to answer, so lessons come without the brief and the hints.
+    pub fn unattended(&self) -> Self {
+        self.with_env("CLAUDE_CODE_SESSION_ATTENDED", "0")
+    }
+
     /// The same user, in another folder.
     pub fn at(&self, folder: &str) -> Self {
         fs::create_dir_all(self.root.join(folder)).unwrap();

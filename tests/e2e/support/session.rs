@@ -171,6 +171,13 @@ impl Session {
         self.hook("SessionStart", json!({"source": source}))
     }
 
+    /// Types a prompt.
+    pub fn prompt(&self, words: &str) -> Ran {
+        let ran = self.hook("UserPromptSubmit", json!({"prompt": words}));
+        self.user(words);
+        ran
+    }
+
     pub fn slash(&self, name: &str, args: &str) -> Ran {
         self.hook(
             "UserPromptExpansion",

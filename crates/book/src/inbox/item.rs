@@ -115,10 +115,6 @@ impl InboxItem {
         self.was_asked_at(&session_key(session_id))
     }
 
-    pub fn was_ever_asked(&self) -> bool {
-        self.sightings.iter().any(|sighting| sighting.was_asked)
-    }
-
     /// The state of the sessions that it was seen in.
     pub fn session_states(&self, places: &Places) -> Vec<StateFolder> {
         let mut folders = places.all_session_states().children();

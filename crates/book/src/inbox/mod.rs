@@ -26,8 +26,6 @@ const MOST_ITEMS: usize = 300;
 const MOST_EDITS: usize = 100;
 /// When the inbox is trimmed, more sessions than this make a finding no stronger.
 const SESSIONS_OF_A_HABIT: usize = 3;
-/// A draft with this share of a finding's terms is about that finding.
-const SHARE_OF_A_FINDING: f64 = 0.5;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -37,8 +35,6 @@ pub struct Inbox {
     items: Vec<InboxItem>,
     /// The last edit of each session that has had its knowledge ask.
     edits_asked_about: Vec<u64>,
-    /// Lessons whose replacement has been offered.
-    pub offered_to_replace: BTreeSet<String>,
     /// Where the transcripts of the findings are, by session.
     transcripts: BTreeMap<String, TranscriptPlace>,
     /// The sessions of each dismissed finding, in which `restore` looks for it.
@@ -205,18 +201,6 @@ impl Inbox {
         let mut items: Vec<InboxItem> = self.items.iter().filter(is_waiting).cloned().collect();
         items.sort_by_cached_key(|item| Reverse(item.strength()));
         Ok(items)
-    }
-
-    /// The finding, asked about in this session, that a draft without an id is plainly about.
-    pub fn asked_about(&self, session_id: &str, draft_text: &str) -> Option<&Finding> {
-        let terms = Terms::of(draft_text);
-        let share = |finding: &Finding| Terms::of(&finding.summary()).share_in(&terms);
-        self.items
-            .iter()
-            .filter(|item| item.was_asked_in(session_id))
-            .map(|item| &item.finding)
-            .filter(|finding| share(finding) >= SHARE_OF_A_FINDING)
-            .max_by(|a, b| share(a).total_cmp(&share(b)))
     }
 
     pub fn mark_edits_asked_about(&mut self, last_edit: Option<u64>) {

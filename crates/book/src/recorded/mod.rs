@@ -136,6 +136,10 @@ impl Records {
     }
 }
 
+pub(crate) fn is_held_by(finding: &Finding, lesson: &Lesson) -> bool {
+    Sought::new(finding).is_in(&Searchable::of(lesson))
+}
+
 /// The lessons in the archives, each with the day on which it was put there.
 pub(crate) struct Retired(Vec<(NaiveDate, String, Searchable)>);
 

@@ -79,7 +79,13 @@ impl Wire<'_> {
             "UserPromptSubmit" if self.prompt.name().starts_with("<task-notification>") => {
                 Hook::Other
             }
-            "UserPromptSubmit" => Hook::Prompt,
+            "UserPromptSubmit" => {
+                let typed = self.prompt.name().strip_prefix('/');
+                let command = typed.and_then(|rest| rest.split([' ', '\\']).next());
+                Hook::Prompt {
+                    command: command.map(str::to_owned),
+                }
+            }
             "UserPromptExpansion" => Hook::Expansion {
                 name: text(self.command_name),
                 args: text(self.command_args),

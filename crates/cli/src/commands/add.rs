@@ -1,6 +1,6 @@
 //! `lessonbook add`.
 
-use crate::changing::{begin, carry_out};
+use crate::changing::{begin, carry_out, say_what_was_masked};
 use crate::field_flags::{AddOptions, GivenDraft};
 use crate::output::say;
 use anyhow::{Context, Result, bail};
@@ -50,9 +50,7 @@ pub fn run(book: &Book, options: &AddOptions) -> Result<()> {
         ),
     }
     carry_out(places, &review.action(), changes, options.mode)?;
-    if let Some(notice) = draft.masking_notice() {
-        say(&notice);
-    }
+    say_what_was_masked(&draft);
     Ok(())
 }
 

@@ -1,9 +1,8 @@
 //! `lessonbook edit`.
 
 use crate::args::Mode;
-use crate::changing::{begin, carry_out};
+use crate::changing::{begin, carry_out, say_what_was_masked};
 use crate::field_flags::EditedFields;
-use crate::output::say;
 use anyhow::Result;
 use lessonbook_book::{Action, Book};
 
@@ -21,10 +20,8 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
     let changes = begin(places, options.mode)?;
     let action = Action::edit(places, &options.id, &options.fields.0, &changes)?;
     carry_out(places, &action, changes, options.mode)?;
-    if let Action::Edit { fields, .. } = &action
-        && let Some(notice) = fields.masking_notice()
-    {
-        say(&notice);
+    if let Action::Edit { fields, .. } = &action {
+        say_what_was_masked(fields);
     }
     Ok(())
 }

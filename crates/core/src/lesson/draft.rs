@@ -185,16 +185,10 @@ impl Draft {
         triggers
     }
 
-    /// A line for the user on the fields in which something was masked, if there are any.
-    pub fn masking_notice(&self) -> Option<String> {
+    /// The names of the fields in which something that looked like a secret was masked.
+    pub fn masked_fields(&self) -> Vec<&str> {
         let masked = self.fields.iter().filter(|(_, text)| text.contains(MASK));
-        let names: Vec<&str> = masked.map(|(name, _)| name.as_str()).collect();
-        (!names.is_empty()).then(|| {
-            format!(
-                "What looked like a secret was masked in: {}",
-                names.join(", ")
-            )
-        })
+        masked.map(|(name, _)| name.as_str()).collect()
     }
 
     /// Rewrites the text of every field.

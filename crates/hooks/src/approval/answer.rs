@@ -1,32 +1,56 @@
 //! Does what the user's answer says.
 
 use super::question::{Effect, Question};
+use super::wording::{Wording, fill};
+use crate::budget::Budget;
 use crate::collect;
-use lessonbook_book::store::Changes;
-use lessonbook_book::{Action, Book, BookError};
+use lessonbook_book::store::{Changes, Places};
+use lessonbook_book::{Action, BookError};
 use lessonbook_core::text;
 use lessonbook_text::Redacted;
+use std::path::Path;
 
 /// More than anyone types into a dialog.
 const LONGEST_ANSWER: usize = 1000;
 
 pub struct Outcome {
     pub for_agent: String,
+    /// One line.
     pub for_user: Option<String>,
 }
 
-pub fn settle(book: &Book, question: &Question, answer: &str) -> Outcome {
-    carry_out(book, question, answer).unwrap_or_else(|error| Outcome {
+pub fn settle(places: &Places, question: &Question, answer: &str) -> Outcome {
+    carry_out(places, question, answer).unwrap_or_else(|error| Outcome {
         for_agent: text!("answer/failed.md", error = error),
-        for_user: Some(format!("Lessonbook changed nothing: {error}")),
+        for_user: Some(fill(question.wording().failed, &[&error.to_string()])),
     })
 }
 
-fn carry_out(book: &Book, question: &Question, answer: &str) -> Result<Outcome, BookError> {
+/// Notes what the answer says about being asked again.
+pub fn count(budget: &mut Budget, question: &Question, answer: &str) {
+    match question.effect_of(answer) {
+        Some(Effect::Perform(_)) if question.is_unasked => budget.skips_in_a_row = 0,
+        Some(Effect::Skip) if question.is_unasked => budget.skips_in_a_row += 1,
+        Some(Effect::Rename) => budget.expects_a_new_draft = true,
+        None if !answer.trim().is_empty() => budget.expects_a_new_draft = true,
+        _ => {}
+    }
+}
+
+fn carry_out(places: &Places, question: &Question, answer: &str) -> Result<Outcome, BookError> {
     let for_agent = match question.effect_of(answer) {
-        Some(Effect::Perform(action)) => return perform(book, action),
+        Some(Effect::Perform(action)) => {
+            let summary = action.perform(places, Changes::begin(places)?)?;
+            return Ok(Outcome {
+                for_agent: text!("answer/done.md", summary = summary),
+                for_user: Some(confirmation(places, action, question.wording())),
+            });
+        }
         Some(Effect::Never(id)) => {
-            collect::decline(&book.places, id)?;
+            collect::decline(places, id)?;
+            if let Some(outline) = &question.outline {
+                outline.remember(places, id)?;
+            }
             text!("answer/never.md")
         }
         Some(Effect::Skip) => text!("answer/skip.md"),
@@ -44,10 +68,19 @@ fn carry_out(book: &Book, question: &Question, answer: &str) -> Result<Outcome, 
     })
 }
 
-fn perform(book: &Book, action: &Action) -> Result<Outcome, BookError> {
-    let summary = action.perform(&book.places, Changes::begin(&book.places)?)?;
-    Ok(Outcome {
-        for_agent: text!("answer/done.md", summary = summary),
-        for_user: Some(format!("{summary}. `lessonbook undo` reverses it.")),
-    })
+/// The dialog has just shown the entry and its whole path, so a short line is enough.
+fn confirmation(places: &Places, action: &Action, wording: &Wording) -> String {
+    match action {
+        Action::Add { path, .. } if places.is_in_project(path) && places.project.ignores(path) => {
+            fill(wording.not_shared, &[&short_place(places, path)])
+        }
+        Action::Add { path, .. } | Action::Remember { note: path, .. } => {
+            fill(wording.saved, &[&short_place(places, path)])
+        }
+        _ => wording.done.to_owned(),
+    }
+}
+
+fn short_place(places: &Places, path: &Path) -> String {
+    super::last_two_parts(&places.show(path))
 }

@@ -2,11 +2,17 @@
 //! user's real answer.
 
 mod answer;
+mod change;
 mod compose;
+mod draft;
 mod question;
+mod refused_drafts;
+mod wording;
 
-use compose::Composer;
+use crate::budget::{Brief, Budget};
+use compose::{Composer, Initiative};
 use lessonbook_book::store::Stored;
+use lessonbook_book::store::log::or_logged;
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::hook::{Dialog, Reply};
 use lessonbook_core::lesson::Proposal;
@@ -29,26 +35,19 @@ impl Stored for OpenDialogs {
 }
 
 pub fn before(session: &Session, dialog: &Dialog) -> Result<Reply, BookError> {
-    let texts = dialog.questions.iter().enumerate();
-    let proposals: Vec<_> = texts
-        .filter_map(|(index, text)| Some((index, Proposal::parse(text)?)))
-        .collect();
-    if proposals.is_empty() {
-        return Ok(Reply::Silent);
-    }
-    let mut composer = Composer::new(session)?;
+    let mut composer = Composer::new(session);
     let mut shown = Vec::new();
     let mut questions = Vec::new();
     let mut problems = Vec::new();
-    for (index, proposal) in proposals {
+    for (index, text) in dialog.questions.iter().enumerate() {
+        let (text, initiative) = Initiative::stated_in(text);
+        let Some(proposal) = Proposal::parse(&text) else {
+            continue;
+        };
         let proposal = proposal.map_err(BookError::from);
-        match proposal.and_then(|proposal| composer.question(proposal)) {
+        match proposal.and_then(|proposal| composer.question(proposal, initiative)) {
             Ok(question) => {
-                let header = match dialog.questions.len() {
-                    1 => "Lesson".to_owned(),
-                    _ => format!("Lesson {}", index + 1),
-                };
-                shown.push(question.as_shown(index, header));
+                shown.push(question.as_shown(index, dialog.questions.len()));
                 questions.push(question);
             }
             Err(problem) => problems.push(format!("Question {}: {problem}.", index + 1)),
@@ -61,6 +60,16 @@ pub fn before(session: &Session, dialog: &Dialog) -> Result<Reply, BookError> {
             user: String::new(),
         });
     }
+    if questions.is_empty() {
+        return Ok(Reply::Silent);
+    }
+
+    or_logged(Budget::update(session, |budget| {
+        let is_a_second_try = std::mem::take(&mut budget.expects_a_new_draft);
+        if !is_a_second_try && questions.iter().any(|question| question.is_unasked) {
+            budget.dialogs += 1;
+        }
+    }));
     session.state()?.update(|open: &mut OpenDialogs| {
         open.take(&dialog.call_id);
         open.0.push((dialog.call_id.clone(), questions));
@@ -81,22 +90,35 @@ pub fn after(
     let Some(questions) = state.update(|open: &mut OpenDialogs| open.take(call_id))? else {
         return Ok(Reply::Silent);
     };
+    let answer_to = |question: &Question| {
+        let answer = answers.iter().find(|(asked, _)| *asked == question.text);
+        answer.map_or("", |(_, answer)| answer)
+    };
     let mut for_agent = Vec::new();
     let mut for_user = Vec::new();
     for question in &questions {
-        let answer = answers.iter().find(|(asked, _)| *asked == question.text);
-        let answer = answer.map_or("", |(_, answer)| answer);
-        let outcome = answer::settle(&session.book, question, answer);
+        let outcome = answer::settle(session.places(), question, answer_to(question));
         for_agent.push(format!(
             "[lessonbook] \"{}\": {}",
             question.subject, outcome.for_agent
         ));
         for_user.extend(outcome.for_user);
     }
+    for_user.dedup();
     for_agent.push(text!("answer/no-leave.md"));
+
+    or_logged(Budget::update(session, |budget| {
+        for question in &questions {
+            answer::count(budget, question, answer_to(question));
+        }
+        if budget.brief != Brief::OnRequest && budget.reason_to_stop(session).is_some() {
+            budget.brief = Brief::OnRequest;
+            for_agent.push(text!("only-on-request.md"));
+        }
+    }));
     Ok(Reply::Tell {
         agent: Redacted::new(&for_agent.join("\n")).to_string(),
-        user: Redacted::new(&for_user.join("\n")).to_string(),
+        user: Redacted::new(&for_user.join("; ")).to_string(),
     })
 }
 
@@ -105,4 +127,10 @@ impl OpenDialogs {
         let index = self.0.iter().position(|(id, _)| id == call_id)?;
         Some(self.0.remove(index).1)
     }
+}
+
+/// A file's name and its folder's, which is enough to tell lesson files apart.
+fn last_two_parts(place: &str) -> String {
+    let parts: Vec<&str> = place.split('/').collect();
+    parts[parts.len().saturating_sub(2)..].join("/")
 }

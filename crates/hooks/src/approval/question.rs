@@ -1,8 +1,11 @@
 //! One question of a dialog, and what each of its options does.
 
+use super::refused_drafts::Outline;
+use super::wording::{WORDS_FOR_SAVE, Wording};
 use lessonbook_book::{Action, BookError, refused};
 use lessonbook_core::hook::{Choice, NewQuestion};
-use lessonbook_text::clip;
+use lessonbook_core::lesson::Language;
+use lessonbook_text::{clip, prose};
 use serde::{Deserialize, Serialize};
 
 /// What an 80×24 screen has left for a question and its options, inside the dialog's frame.
@@ -17,6 +20,14 @@ pub struct Question {
     pub subject: String,
     pub text: String,
     pub offers: Vec<Offer>,
+    #[serde(default)]
+    is_korean: bool,
+    /// For a new lesson: enough of it to know it again after a Never.
+    #[serde(default)]
+    pub outline: Option<Outline>,
+    /// The user did not ask for it.
+    #[serde(default)]
+    pub is_unasked: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -39,7 +50,32 @@ pub enum Effect {
 }
 
 impl Question {
-    pub fn as_shown(&self, index: usize, header: String) -> NewQuestion {
+    /// `lines` follow our tag.
+    pub fn new(subject: &str, language: Language, lines: &[String], offers: Vec<Offer>) -> Self {
+        Self {
+            subject: subject.to_owned(),
+            text: format!("[lessonbook] {}", lines.join("\n")),
+            offers,
+            is_korean: language == Language::Korean,
+            outline: None,
+            is_unasked: false,
+        }
+    }
+
+    pub fn wording(&self) -> &'static Wording {
+        Wording::of(if self.is_korean {
+            Language::Korean
+        } else {
+            Language::English
+        })
+    }
+
+    /// It is the dialog's question number `index`, from 0, of `total`.
+    pub fn as_shown(&self, index: usize, total: usize) -> NewQuestion {
+        let mut header = self.wording().header.to_owned();
+        if total > 1 {
+            header += &format!(" {}", index + 1);
+        }
         let choice = |offer: &Offer| Choice {
             label: offer.label.clone(),
             description: offer.description.clone(),
@@ -52,9 +88,28 @@ impl Question {
         }
     }
 
-    /// `None` if the answer is no option's label.
+    /// `None` if the answer is no option, whether chosen or typed in any of our languages.
     pub fn effect_of(&self, answer: &str) -> Option<&Effect> {
-        let offer = self.offers.iter().find(|offer| offer.label == answer);
+        let own = self.wording();
+        let typed = plain(answer);
+        let means = |label: fn(&Wording) -> &'static str| {
+            Wording::ALL
+                .iter()
+                .any(|wording| plain(label(wording)) == typed)
+        };
+        let label = if WORDS_FOR_SAVE.iter().any(|word| plain(word) == typed) {
+            own.save
+        } else if means(|wording| wording.skip) {
+            own.skip
+        } else if means(|wording| wording.never) {
+            own.never
+        } else {
+            answer
+        };
+        let offer = self
+            .offers
+            .iter()
+            .find(|offer| plain(&offer.label) == plain(label));
         offer.map(|offer| &offer.effect)
     }
 }
@@ -95,4 +150,11 @@ pub fn require_to_fit<'a>(
         "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {room}. \
          Shorten each field to about 55 characters (27 in CJK)"
     ))
+}
+
+/// Without case, a closing mark, or the spaces that CJK writers place as they please.
+fn plain(text: &str) -> String {
+    prose::fold(text)
+        .trim_end_matches(['.', '!', '~', ' '])
+        .to_owned()
 }

@@ -2,10 +2,11 @@
 //! nagging.
 
 use super::Collector;
-use lessonbook_book::Novelty;
-use lessonbook_book::scan::Closing;
+use lessonbook_book::scan::{Closing, Scan};
+use lessonbook_book::{Inbox, Novelty};
 use lessonbook_core::detect::{Finding, FindingKind, Worth};
-use lessonbook_text::keep_last;
+use lessonbook_core::lesson::{Draft, LessonKind, Proposal};
+use lessonbook_text::{Terms, keep_last};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
@@ -14,47 +15,57 @@ const MOST_WAITS: u8 = 2;
 /// These two keep the state small, since it is saved at every Stop.
 const MOST_PENDING: usize = 12;
 const MOST_REMEMBERED: usize = 64;
+/// A draft with this share of a finding's terms is about that finding.
+const SHARE_OF_A_FINDING: f64 = 0.5;
 
-pub struct Occasion {
-    pub can_be_answered: bool,
+pub struct Occasion<'a> {
+    /// Why nothing is asked now, nor kept for later. It reads files, so it is called only if
+    /// there is something to ask.
+    pub silence: &'a dyn Fn() -> Option<&'static str>,
     pub is_continuation: bool,
     pub has_background_tasks: bool,
     pub closing: Closing,
-    pub in_loop: bool,
-    /// A knowledge ask with nothing to quote uses up the project's one for the day, but a replay's
-    /// does not.
-    pub counts_against_the_day: bool,
+    /// Where the turn began.
+    pub turn_line: u64,
+    /// The same for both collectors at one Stop.
+    pub stop_line: u64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Asks {
     /// Mistakes and corrections worth asking about at the next chance.
     pub pending: Vec<Finding>,
     /// Ids that this session has put into the inbox.
     reported: Vec<String>,
     /// Ids that are not to be asked about in this session, or not again.
-    pub closed: Vec<String>,
-    pub gotcha_asks: u8,
+    closed: Vec<String>,
+    pub gotcha_asks: usize,
+    /// The session has had its look back, or needs none.
     pub knowledge_asked: bool,
-    /// The project's knowledge ask with nothing to quote went to another session.
-    pub blind_ask_is_spent: bool,
+    /// The latest turn in which the agent proposed a lesson that fits no finding by id or words.
+    /// It may be about any of that turn's, in another language for instance.
+    pub judged_turn: Option<u64>,
+    /// Who woke the agent last, and at which Stop.
+    last_wake: Option<(Collector, u64)>,
     gotcha_waits: u8,
     knowledge_waits: u8,
-}
-
-impl Occasion {
-    /// Why nothing is asked now, nor kept for a later Stop.
-    pub fn reason_for_silence(&self) -> Option<&'static str> {
-        if !self.can_be_answered {
-            return Some("nobody is there to answer");
-        }
-        self.in_loop.then_some("a guardrails loop is running")
-    }
 }
 
 impl Asks {
     pub fn has_reported(&self, id: &str) -> bool {
         self.reported.iter().any(|old| old == id)
+    }
+
+    pub fn is_closed(&self, id: &str) -> bool {
+        self.closed.iter().any(|old| old == id)
+    }
+
+    pub fn close(&mut self, id: &str) {
+        self.pending.retain(|finding| finding.id != id);
+        if !self.is_closed(id) {
+            self.closed.push(id.to_owned());
+        }
     }
 
     pub fn note(&mut self, finding: Finding, novelty: Novelty) {
@@ -66,11 +77,8 @@ impl Asks {
             self.reported.push(finding.id.clone());
             keep_last(&mut self.reported, MOST_REMEMBERED);
         }
-        let is_new = matches!(novelty, Novelty::First | Novelty::Recurring)
-            && !self.closed.contains(&finding.id);
-        if !is_new && finding.kind == FindingKind::Decision {
-            self.closed.push(finding.id);
-        } else if is_new && finding.worth == Worth::Ask {
+        let is_new = matches!(novelty, Novelty::First | Novelty::Recurring);
+        if is_new && finding.worth == Worth::Ask && !self.is_closed(&finding.id) {
             // Strongest first, and among equals the latest.
             self.pending.insert(0, finding);
             self.pending.sort_by_key(|old| {
@@ -81,6 +89,58 @@ impl Asks {
         }
     }
 
+    /// Takes the proposals that the scan has read. With only the three hooks, no other hook has.
+    pub fn note_proposals_in(&mut self, scan: &mut Scan, inbox: &Inbox) {
+        for (turn_line, text) in std::mem::take(&mut scan.proposals) {
+            if let Some(Ok(Proposal::Add(draft))) = Proposal::parse(&text) {
+                self.note_proposal(&draft, turn_line, inbox);
+            }
+        }
+    }
+
+    /// Returns the id of the draft's finding, if that is known.
+    pub fn note_proposal(
+        &mut self,
+        draft: &Draft,
+        turn_line: u64,
+        inbox: &Inbox,
+    ) -> Option<String> {
+        let named = draft.get("finding").map(str::to_owned);
+        let finding = named.or_else(|| self.finding_in_words_of(draft, inbox));
+        if draft.kind() == LessonKind::Knowledge {
+            self.knowledge_asked = true;
+        }
+        match &finding {
+            Some(id) => self.close(id),
+            None if draft.kind() == LessonKind::Knowledge => {}
+            None => self.judged_turn = Some(turn_line),
+        }
+        finding
+    }
+
+    fn finding_in_words_of(&self, draft: &Draft, inbox: &Inbox) -> Option<String> {
+        let words: Vec<&str> = draft
+            .kind()
+            .all_fields()
+            .filter_map(|name| draft.get(name))
+            .collect();
+        let terms = Terms::of(&words.join("\n"));
+        let share = |finding: &Finding| Terms::of(&finding.summary()).share_in(&terms);
+        let in_inbox = self
+            .reported
+            .iter()
+            .filter_map(|id| Some(&inbox.get(id)?.finding));
+        in_inbox
+            .chain(&self.pending)
+            .filter(|finding| share(finding) >= SHARE_OF_A_FINDING)
+            .max_by(|a, b| share(a).total_cmp(&share(b)))
+            .map(|finding| finding.id.clone())
+    }
+
+    pub fn note_wake(&mut self, collector: Collector, stop_line: u64) {
+        self.last_wake = Some((collector, stop_line));
+    }
+
     /// Why the ask waits for the next Stop, if it does.
     pub fn reason_to_wait(
         &mut self,
@@ -89,6 +149,12 @@ impl Asks {
     ) -> Option<&'static str> {
         if occasion.is_continuation {
             return Some("Claude is already answering a Stop hook");
+        }
+        if self
+            .last_wake
+            .is_some_and(|(by, at)| by != collector && at == occasion.stop_line)
+        {
+            return Some("the other collector has just woken Claude");
         }
         let waits = match collector {
             Collector::Gotchas => &mut self.gotcha_waits,

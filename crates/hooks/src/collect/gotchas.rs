@@ -1,13 +1,10 @@
 //! gotchas-collector's three filters.
 
 use super::asks::{Asks, Occasion};
-use super::prompts::{self, Subject};
 use super::verdict::{Filter, Verdict};
-use super::{Collector, LazyInbox};
-use lessonbook_book::{Book, BookError, Lesson, Recorded, Records};
-use lessonbook_core::detect::{Finding, Written};
-use lessonbook_core::lesson::LessonKind;
-use lessonbook_text::has_phrase;
+use super::{Collector, LazyInbox, prompts};
+use lessonbook_book::{Book, BookError, Records};
+use lessonbook_core::detect::Written;
 
 pub const FILTERS: [Filter; 3] = [
     Filter::SuccessSkip,
@@ -15,14 +12,12 @@ pub const FILTERS: [Filter; 3] = [
     Filter::AlreadyRecorded,
 ];
 pub const WRITTEN_IN_ANSWER: &str = "Claude wrote to its instructions in answer";
-const MOST_ASKS: u8 = 3;
 
 pub fn judge(
     book: &Book,
     asks: &mut Asks,
     occasion: &Occasion,
     inbox: LazyInbox,
-    was_given: &dyn Fn(&str) -> bool,
 ) -> Result<Verdict, BookError> {
     let mut verdict = Verdict::default();
     let pending = std::mem::take(&mut asks.pending);
@@ -41,79 +36,48 @@ pub fn judge(
         Filter::FailureDetect,
         format!("{} worth asking about", pending.len()),
     );
-    if let Some(reason) = occasion.reason_for_silence() {
+    if let Some(reason) = (occasion.silence)() {
         return Ok(verdict.stop(Filter::Timing, reason));
     }
-    if asks.gotcha_asks >= MOST_ASKS {
-        return Ok(verdict.stop(Filter::Timing, "the session has had its three asks"));
+    // A wake-up costs a turn even if no dialog follows.
+    if asks.gotcha_asks >= book.config().asks_per_session {
+        return Ok(verdict.stop(Filter::Timing, "the session has had its asks"));
+    }
+    if asks.judged_turn == Some(occasion.turn_line) {
+        for finding in &pending {
+            asks.close(&finding.id);
+        }
+        return Ok(verdict.stop(Filter::Timing, "Claude has proposed a lesson in this turn"));
     }
 
     let records = Records::read(&book.places)?;
-    let mut subjects = Vec::new();
+    let mut unrecorded = Vec::new();
     let mut reasons = Vec::new();
-    for finding in &pending {
-        match records.of(finding, inbox) {
+    for finding in pending {
+        match records.of(&finding, inbox) {
+            Some(recorded) => reasons.push(recorded.reason(book.agent())),
             None if finding.written == Written::Perhaps => {
                 reasons.push(WRITTEN_IN_ANSWER.to_owned())
             }
-            None => subjects.push(Subject {
-                finding,
-                replaces: None,
-            }),
-            Some(Recorded::Lesson(lesson))
-                if did_not_hold(lesson, finding)
-                    && was_given(&lesson.id)
-                    && !inbox.offered_to_replace.contains(&lesson.id) =>
-            {
-                subjects.push(Subject {
-                    finding,
-                    replaces: Some(lesson),
-                });
-            }
-            Some(recorded) => reasons.push(recorded.reason(book.agent())),
+            None => unrecorded.push(finding),
         }
     }
-    if subjects.is_empty() {
+    if unrecorded.is_empty() {
         return Ok(verdict.stop(Filter::AlreadyRecorded, reasons.join("; ")));
     }
     verdict.pass(
         Filter::AlreadyRecorded,
-        format!("{} not recorded yet", subjects.len()),
+        format!("{} not recorded yet", unrecorded.len()),
     );
 
     if let Some(reason) = asks.reason_to_wait(Collector::Gotchas, occasion) {
-        asks.pending = subjects
-            .iter()
-            .map(|subject| subject.finding.clone())
-            .collect();
+        asks.pending = unrecorded;
         return Ok(verdict.stop(Filter::Timing, format!("it waits, as {reason}")));
     }
-    let ask = prompts::gotchas(book, &subjects);
-    asks.closed.extend(ask.findings.iter().cloned());
+    let ask = prompts::gotchas(&book.places, &unrecorded);
+    for id in &ask.findings {
+        asks.close(id);
+    }
     asks.gotcha_asks += 1;
     Ok(verdict.ask(ask))
-}
-
-/// Whether the agent got past the failure by a way of which the lesson says nothing.
-fn did_not_hold(lesson: &Lesson, finding: &Finding) -> bool {
-    let (Some(failed), Some(fix)) = (&finding.command, finding.what_worked()) else {
-        return false;
-    };
-    let text = lesson.entry.prose().to_lowercase();
-    let is_plain = |word: &str| {
-        word.len() > 2
-            && word
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_:=".contains(c))
-    };
-    let outside_quotes = fix.split(['\'', '(']).step_by(2);
-    let new_words: Vec<&str> = outside_quotes
-        .flat_map(|part| part.split([' ', ';']))
-        .filter(|word| is_plain(word) && !failed.split(' ').any(|old| old == *word))
-        .collect();
-    lesson.file.kind == LessonKind::Gotcha
-        && !new_words.is_empty()
-        && !new_words
-            .iter()
-            .any(|word| has_phrase(&text, &word.to_lowercase()))
 }

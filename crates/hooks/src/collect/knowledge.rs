@@ -1,10 +1,11 @@
-//! knowledge-collector: one ask in a session that did implementation work.
+//! knowledge-collector: asks the agent to look back over implementation work. Only the agent can
+//! tell whether a design was chosen.
 
 use super::asks::{Asks, Occasion};
 use super::verdict::{Filter, Verdict};
 use super::{Collector, LazyInbox, prompts};
-use lessonbook_book::{Book, BookError, InboxItem, Records, notices};
-use lessonbook_core::detect::{Finding, Implementation};
+use lessonbook_book::{Book, BookError, notices};
+use lessonbook_core::detect::Implementation;
 
 pub fn judge(
     book: &Book,
@@ -12,63 +13,38 @@ pub fn judge(
     work: &Implementation,
     occasion: &Occasion,
     inbox: LazyInbox,
-) -> Result<Verdict, BookError> {
+) -> Verdict {
     let mut verdict = Verdict::default();
-    let decisions: Vec<&Finding> = work
-        .decisions()
-        .filter(|decision| !asks.closed.contains(&decision.id))
-        .collect();
-    if !work.is_enough(decisions.first().copied(), |_| false) {
-        return Ok(verdict.stop(
+    if !work.is_enough(None, |_| false) {
+        return verdict.stop(
             Filter::Implementation,
-            "no two files, three edits, or edit with a decision",
-        ));
+            "fewer than two source files or three edits",
+        );
     }
     verdict.pass(Filter::Implementation, "source files were edited");
-    if let Some(reason) = occasion.reason_for_silence() {
-        return Ok(verdict.stop(Filter::Timing, reason));
+    if asks.knowledge_asked {
+        return verdict.stop(Filter::Timing, "the session has had its look back");
     }
-    if asks.knowledge_asked || (asks.blind_ask_is_spent && decisions.is_empty()) {
-        return Ok(verdict.stop(Filter::Timing, "the session has had its ask"));
+    if let Some(reason) = (occasion.silence)() {
+        return verdict.stop(Filter::Timing, reason);
     }
-
-    let mut decision = None;
-    if decisions.is_empty() {
-        verdict.pass(Filter::AlreadyRecorded, "there is no decision to quote");
-    } else {
-        let records = Records::read(&book.places)?;
-        for found in decisions {
-            let was_asked = inbox.get(&found.id).is_some_and(InboxItem::was_ever_asked);
-            if was_asked || records.of(found, inbox).is_some() {
-                asks.closed.push(found.id.clone());
-            } else {
-                decision = decision.or(Some(found));
-            }
-        }
-        if decision.is_none() {
-            asks.blind_ask_is_spent = true;
-            let why = "every decision of the session is recorded, declined or was asked about";
-            return Ok(verdict.stop(Filter::AlreadyRecorded, why));
-        }
-        verdict.pass(Filter::AlreadyRecorded, "a decision is not recorded yet");
-    }
-
-    if !work.is_enough(decision, |edit| inbox.edit_was_asked_about(edit)) {
-        let why = "these edits are a copy of another session's, which has had its ask";
-        return Ok(verdict.stop(Filter::Timing, why));
+    if !work.is_enough(None, |edit| inbox.edit_was_asked_about(edit)) {
+        let why = "these edits are a copy of another session's, which has had its look back";
+        return verdict.stop(Filter::Timing, why);
     }
     if let Some(reason) = asks.reason_to_wait(Collector::Knowledge, occasion) {
-        return Ok(verdict.stop(Filter::Timing, format!("it waits, as {reason}")));
-    }
-    let subject = format!("knowledge {}", book.places.project.key());
-    if decision.is_none()
-        && occasion.counts_against_the_day
-        && !notices::take_turn(&book.places, &subject, notices::DAILY)?
-    {
-        asks.blind_ask_is_spent = true;
-        let why = "the project has had today's ask with nothing to quote";
-        return Ok(verdict.stop(Filter::Timing, why));
+        return verdict.stop(Filter::Timing, format!("it waits, as {reason}"));
     }
     asks.knowledge_asked = true;
-    Ok(verdict.ask(prompts::knowledge(book, decision, work.skill())))
+    verdict.ask(prompts::knowledge(&book.places, work.skill()))
+}
+
+/// Takes back the ask if the project has had today's. A replay does not call this.
+pub fn once_a_day(book: &Book, mut verdict: Verdict) -> Result<Verdict, BookError> {
+    let subject = format!("knowledge {}", book.places.project.key());
+    if verdict.ask.is_none() || notices::take_turn(&book.places, &subject, notices::DAILY)? {
+        return Ok(verdict);
+    }
+    verdict.ask = None;
+    Ok(verdict.stop(Filter::Timing, "the project has had today's look back"))
 }

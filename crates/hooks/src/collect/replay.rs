@@ -6,7 +6,7 @@ use super::{Collector, gotchas, knowledge};
 use lessonbook_book::agent::Agent;
 use lessonbook_book::scan::{Closing, Merged, Pause, Scan};
 use lessonbook_book::{Book, BookError, Inbox, Novelty, Records};
-use lessonbook_core::detect::{Finding, FindingKind, Worth, Written};
+use lessonbook_core::detect::{Finding, Worth, Written};
 use lessonbook_core::hook::Output;
 use lessonbook_text::printable;
 use std::collections::HashMap;
@@ -24,7 +24,7 @@ pub struct Fate {
     pub why: String,
 }
 
-/// A session with someone at the keyboard, in which no lesson has been given.
+/// A session with someone at the keyboard.
 struct Replay<'a> {
     book: &'a Book,
     inbox: Inbox,
@@ -34,11 +34,11 @@ struct Replay<'a> {
     prompts: Vec<String>,
 }
 
-/// Walks a transcript Stop by Stop.
+/// Walks a transcript Stop by Stop. Whether a look back was due depends on the day's other
+/// sessions, so that is left out.
 pub fn replay(book: &Book, path: &Path) -> Result<Replayed, BookError> {
     let mut replay = Replay::new(book)?;
-    // Whether an ask with nothing to quote was due depends on the day's other sessions.
-    replay.asks.blind_ask_is_spent = true;
+
     let mut scan = Scan::default();
     let mut outcome = Ok(());
     scan.walk(book, path, &mut |scan, pause| {
@@ -89,12 +89,11 @@ fn one_stop(
     let findings = scan.read(&book, path)?;
     scan.require_records(&book, path)?;
     let mut replay = Replay::new(&book)?;
-    let is_all_well = findings
-        .iter()
-        .all(|finding| finding.kind == FindingKind::Decision);
+    let is_all_well = findings.is_empty();
     for finding in findings {
         replay.asks.note(finding, Novelty::First);
     }
+    replay.asks.note_proposals_in(&mut scan, &replay.inbox);
     let verdict = match collector {
         Collector::Gotchas if is_all_well => Verdict::default().stop(
             Filter::SuccessSkip,
@@ -143,6 +142,7 @@ impl<'a> Replay<'a> {
             self.found.add(finding.clone());
             self.asks.note(finding, Novelty::First);
         }
+        self.asks.note_proposals_in(scan, &self.inbox);
         let pending = self.asks.pending.clone();
         let verdict = self.judge(Collector::Gotchas, scan, pause)?;
         let asked = verdict.ask.as_ref().map_or(&[][..], |ask| &ask.findings);
@@ -159,14 +159,6 @@ impl<'a> Replay<'a> {
             self.fates.insert(finding.id, fate);
         }
         self.prompts.extend(verdict.ask.map(|ask| ask.prompt));
-
-        if let Some(ask) = self.judge(Collector::Knowledge, scan, pause)?.ask {
-            for id in ask.findings {
-                let fate = Fate::new(Worth::Ask, "it is the best evidence of a decision");
-                self.fates.insert(id, fate);
-            }
-            self.prompts.push(ask.prompt);
-        }
         Ok(())
     }
 
@@ -177,7 +169,7 @@ impl<'a> Replay<'a> {
         pause: Pause,
     ) -> Result<Verdict, BookError> {
         let occasion = Occasion {
-            can_be_answered: true,
+            silence: &|| None,
             is_continuation: false,
             has_background_tasks: false,
             closing: Closing {
@@ -185,20 +177,20 @@ impl<'a> Replay<'a> {
                 asks_the_user: scan.closing.asks_the_user && pause != Pause::EndOfFile,
                 ..scan.closing
             },
-            in_loop: false,
-            counts_against_the_day: false,
+            turn_line: scan.turn_line,
+            stop_line: scan.last_action_line,
         };
         let Self { book, asks, .. } = self;
         let inbox = &self.inbox;
         match collector {
-            Collector::Gotchas => gotchas::judge(book, asks, &occasion, &inbox, &|_| false),
-            Collector::Knowledge => knowledge::judge(
+            Collector::Gotchas => gotchas::judge(book, asks, &occasion, &inbox),
+            Collector::Knowledge => Ok(knowledge::judge(
                 book,
                 asks,
                 scan.detector.implementation(),
                 &occasion,
                 &inbox,
-            ),
+            )),
         }
     }
 

@@ -9,12 +9,11 @@ pub struct Verdict {
     pub ask: Option<Ask>,
 }
 
+#[derive(Default)]
 pub struct Ask {
     pub prompt: String,
     /// The ids of the findings in the prompt.
     pub findings: Vec<String>,
-    /// The ids of the lessons that it offers to replace.
-    pub lessons_to_replace: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -33,6 +33,7 @@ pub struct Recalled {
     denied: BTreeMap<String, bool>,
     /// Follows results as they come, since the transcript lags behind them.
     pub mistakes: Mistakes,
+    pub hints: crate::hints::Hints,
     /// The prompt that started a retrospective.
     pub retro_prompt: Option<String>,
 }

@@ -37,21 +37,23 @@ enum Role {
 impl Change {
     /// The lines with text in them that the file did not have.
     pub fn added_lines(&self) -> Vec<&str> {
-        let (before, after) = (
-            self.before.as_deref().unwrap_or_default(),
-            self.after.as_deref().unwrap_or_default(),
-        );
-        let diff = similar::TextDiff::from_lines(before, after);
-        let added = diff
-            .iter_all_changes()
-            .filter(|line| line.tag() == similar::ChangeTag::Insert)
-            .filter_map(|line| line.new_index());
-        let lines: Vec<&str> = after.lines().collect();
-        added
-            .filter_map(|index| lines.get(index).copied())
-            .filter(|line| !line.trim().is_empty())
-            .collect()
+        lines_only_in(self.after.as_deref(), self.before.as_deref())
     }
+
+    pub fn removed_lines(&self) -> Vec<&str> {
+        lines_only_in(self.before.as_deref(), self.after.as_deref())
+    }
+}
+
+fn lines_only_in<'a>(text: Option<&'a str>, other: Option<&str>) -> Vec<&'a str> {
+    let text = text.unwrap_or_default();
+    let lines: Vec<&str> = text.lines().collect();
+    similar::TextDiff::from_lines(other.unwrap_or_default(), text)
+        .iter_all_changes()
+        .filter(|line| line.tag() == similar::ChangeTag::Insert)
+        .filter_map(|line| lines.get(line.new_index()?).copied())
+        .filter(|line| !line.trim().is_empty())
+        .collect()
 }
 
 /// Changes that have been planned. Reading through them shows the files as they would be.

@@ -1,0 +1,128 @@
+//! What has been read of a session, and what has been done about it.
+
+use super::asks::Asks;
+use crate::recall::Recalled;
+use lessonbook_book::scan::Scan;
+use lessonbook_book::store::{Locked, Places, Stored};
+use lessonbook_book::{BookError, Declined, Inbox, Session, refused};
+use lessonbook_core::detect::{Finding, Worth};
+use lessonbook_core::lesson::Draft;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Collected {
+    pub scan: Scan,
+    pub asks: Asks,
+}
+
+impl Stored for Collected {
+    const NAME: &'static str = "scan.json";
+    // The inbox knows what was asked too, so losing this costs only a second reading.
+    const IS_HOT: bool = true;
+}
+
+/// Puts what has happened since the last Stop into the inbox, and asks nothing.
+pub(crate) fn catch_up(session: &Session) -> Result<(), BookError> {
+    // A session that ends before its first prompt has no transcript.
+    if session.transcript().is_none() {
+        return Ok(());
+    }
+    let mut state = Collected::with_new_lines(session)?;
+    state.asks.pending.clear();
+    Ok(state.save()?)
+}
+
+/// Keeps the collectors from asking about what a draft says. Returns the id of its finding, if it
+/// names one or is plainly about one. That finding is in the inbox by then.
+pub(crate) fn note_proposal(session: &Session, draft: &Draft) -> Result<Option<String>, BookError> {
+    let mut state = match session.transcript() {
+        Some(_) => Collected::with_new_lines(session)?,
+        None => session.state()?.lock()?,
+    };
+    let inbox = Inbox::read(session.places())?;
+    let turn_line = state.scan.turn_line;
+    let finding = state.asks.note_proposal(draft, turn_line, &inbox);
+    state.save()?;
+    Ok(finding)
+}
+
+/// Whether this session has asked about the finding, or the agent has proposed it.
+pub(crate) fn was_offered(session: &Session, id: &str) -> Result<bool, BookError> {
+    Ok(session.state()?.read::<Collected>()?.asks.is_closed(id))
+}
+
+/// Declines a finding for good, and takes its evidence out of all our state.
+pub fn decline(places: &Places, id: &str) -> Result<(), BookError> {
+    let inbox = Inbox::read(places)?;
+    let sessions = inbox.get(id).map(|item| item.session_states(places));
+    Declined::add(places, id)?;
+    // Every update leaves out what is declined.
+    Inbox::update(places, |_| ())?;
+    for state in sessions.unwrap_or_default() {
+        state.update(|collected: &mut Collected| {
+            collected.scan.detector.forget(id);
+            collected.asks.pending.retain(|finding| finding.id != id);
+        })?;
+        state.update(|recalled: &mut Recalled| {
+            recalled.mistakes.forget(id);
+            recalled.hints.forget(id);
+        })?;
+    }
+    Ok(())
+}
+
+impl Collected {
+    pub fn with_new_lines(session: &Session) -> Result<Locked<Self>, BookError> {
+        let session_id = session.id()?;
+        let Some(path) = session.transcript() else {
+            return match &session.call.transcript_path {
+                Some(given) => refused(format!("there is no transcript at {}", given.display())),
+                None => refused("the hook's input has no transcript_path"),
+            };
+        };
+        let mut state: Locked<Self> = session.state()?.lock()?;
+        let reports = state.scan.read(&session.book, &path)?;
+        state.record(session.places(), session_id, &path, reports)?;
+        let Self { scan, asks } = &mut *state;
+        if !scan.proposals.is_empty() {
+            asks.note_proposals_in(scan, &Inbox::read(session.places())?);
+        }
+        Ok(state)
+    }
+
+    pub fn both_may_ask(&self) -> bool {
+        let work = self.scan.detector.implementation();
+        !self.asks.pending.is_empty()
+            && !self.asks.knowledge_asked
+            && work.is_enough(None, |_| false)
+    }
+
+    fn record(
+        &mut self,
+        places: &Places,
+        session_id: &str,
+        transcript: &Path,
+        reports: Vec<Finding>,
+    ) -> Result<(), BookError> {
+        // Most turns find nothing, or only ordinary iteration, and need not open the inbox.
+        let matters =
+            |report: &Finding| report.worth > Worth::Skip || self.asks.has_reported(&report.id);
+        if !reports.iter().any(matters) {
+            return Ok(());
+        }
+        let declined = Declined::read(places)?;
+        Inbox::update(places, |inbox| {
+            inbox.note_transcript(places, session_id, transcript);
+            for report in reports {
+                if declined.has(&report) {
+                    self.scan.detector.forget(&report.id);
+                } else {
+                    let (finding, novelty) = inbox.record(session_id, report);
+                    self.asks.note(finding, novelty);
+                }
+            }
+        })?;
+        Ok(())
+    }
+}

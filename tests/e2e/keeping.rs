@@ -101,10 +101,10 @@ fn a_replacement_keeps_the_triggers_that_it_does_not_change() {
         &replaced(&[]),
         &["On command: `npm install`", "On error: `Unsupported", GUARD],
     );
-    let changed = replaced(&["--on-command", "`npm ci`, `yarn`", "--on-error", "none"]);
+    let changed = replaced(&["--on-command", "`npm ci`, `yarn add`", "--on-error", "none"]);
     assert_has(
         &changed,
-        &[&format!("On command: `npm ci`, `yarn`\n{GUARD}")],
+        &[&format!("On command: `npm ci`, `yarn add`\n{GUARD}")],
     );
     assert!(!changed.contains("On error") && !replaced(&["--guard", "none"]).contains("Guard"));
 }

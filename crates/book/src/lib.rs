@@ -20,6 +20,7 @@ pub mod setup;
 mod skill_folder;
 pub mod store;
 mod trigger_index;
+pub mod triggers;
 
 pub use action::{Action, LessonRef, follow_undo, migrate};
 pub use counts::{Counts, LessonKey, LessonUse, Usage};

@@ -4,10 +4,9 @@
 use crate::rival::{self, Rival};
 use crate::store::{Changes, Places, StoreError};
 use crate::{Action, Book, BookError, Inbox, InboxItem, Lesson, LessonFile, LessonRef, LessonSet};
-use crate::{LessonUse, SkillFolder, Usage, destination, refused, today};
+use crate::{LessonUse, SkillFolder, Usage, destination, refused, today, triggers};
 use lessonbook_core::lesson::{Draft, LessonKind, Likeness, Occurrences, Scope};
-use lessonbook_core::lesson::{TriggerKind, Triggers, edit, memory};
-use lessonbook_core::shell::CommandPattern;
+use lessonbook_core::lesson::{Triggers, edit, memory};
 
 /// What saving a draft would mean.
 pub enum Save {
@@ -226,26 +225,11 @@ pub(crate) fn completed(
     inherited: &Triggers,
 ) -> Result<Draft, BookError> {
     let mut draft = draft.clone();
-    if let Some(InboxItem { finding, .. }) = item {
-        let derived = [
-            (TriggerKind::OnCommand, &finding.on_command),
-            (TriggerKind::OnError, &finding.on_error),
-        ];
-        for (kind, value) in derived {
-            if inherited.get(kind).is_empty() {
-                draft.suggest(kind.field(), value.as_ref());
-            }
-        }
-    }
     draft.rewrite(|text| places.portable(text));
-
-    let own = draft.triggers(&Triggers::default());
-    let mut commands = own.get(TriggerKind::OnCommand).iter();
-    if commands.any(|command| CommandPattern::new(command).is_none()) {
-        return refused(
-            "`on-command` must be the leading words of one command, such as `npm install`",
-        );
+    if let Some(InboxItem { finding, .. }) = item {
+        draft = triggers::with_derived(places, draft, finding, inherited);
     }
+    triggers::require_sound(&draft, inherited)?;
     Ok(draft)
 }
 

@@ -3,7 +3,6 @@
 use crate::store::Places;
 use crate::{LessonFile, LessonKey, LessonSet, SkillFolder};
 use lessonbook_core::lesson::{LessonKind, TriggerKind, comparable, error_matches};
-use lessonbook_core::shell::CommandPattern;
 use lessonbook_text::{one_line, stable_hash};
 use std::cell::LazyCell;
 use std::fs::Metadata;
@@ -45,8 +44,11 @@ impl CommandTriggers {
     /// The triggers whose words are all in `script`. Only parsing it tells whether they match.
     pub fn that_could_match(&self, script: &str) -> Vec<TriggerLine<'_>> {
         let lower = script.to_ascii_lowercase();
-        self.0
-            .lines(|text| CommandPattern::could_match(text, &lower))
+        self.0.lines(|text| {
+            text.split(' ')
+                .take(1)
+                .all(|word| word.contains(['/', '=']) || lower.contains(word))
+        })
     }
 }
 

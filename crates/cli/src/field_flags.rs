@@ -4,7 +4,7 @@ use crate::args::Mode;
 use clap::builder::NonEmptyStringValueParser;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
-use lessonbook_core::lesson::{Field, LessonKind};
+use lessonbook_core::lesson::{Field, LessonKind, TriggerKind};
 use std::io::IsTerminal;
 
 pub struct AddOptions {
@@ -41,10 +41,13 @@ impl FromArgMatches for AddOptions {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = matches.subcommand().and_then(|(name, flags)| {
             let kind = LessonKind::named(name)?;
-            let given = |name| Some((name, flags.get_one::<String>(name)?.clone()));
+            let given = |name| {
+                let texts = flags.get_many::<String>(name).into_iter().flatten();
+                texts.map(move |text| (name, text.clone()))
+            };
             Some(GivenDraft {
                 kind,
-                fields: kind.all_fields().filter_map(given).collect(),
+                fields: kind.all_fields().flat_map(given).collect(),
             })
         });
         if given.is_none() && std::io::stdin().is_terminal() {
@@ -88,10 +91,11 @@ impl Args for EditedFields {
 impl FromArgMatches for EditedFields {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = |field: &Field| {
-            let text = matches.get_one::<String>(field.name)?;
-            Some((field.name.to_owned(), text.clone()))
+            let name = field.name;
+            let texts = matches.get_many::<String>(name).into_iter().flatten();
+            texts.map(move |text| (name.to_owned(), text.clone()))
         };
-        Ok(Self(editable_fields().iter().filter_map(given).collect()))
+        Ok(Self(editable_fields().iter().flat_map(given).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -123,7 +127,12 @@ fn subcommand(kind: LessonKind) -> Command {
 }
 
 fn flag(field: &Field) -> Arg {
+    let action = match TriggerKind::labelled(field.name) {
+        Some(_) => ArgAction::Append,
+        None => ArgAction::Set,
+    };
     Arg::new(field.name)
+        .action(action)
         .long(field.name)
         .value_name("TEXT")
         .allow_hyphen_values(true)

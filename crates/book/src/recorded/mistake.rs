@@ -5,7 +5,7 @@ use super::stance::{names, recommends, rules_out, warns_of};
 use super::words::{GENERIC_ERROR, ORDER};
 use lessonbook_core::detect::{Finding, quotable_words};
 use lessonbook_core::lesson::{comparable, error_matches};
-use lessonbook_core::shell::{CommandPattern, Dialect, parse};
+use lessonbook_core::shell::{CommandTrigger, Dialect, Script};
 use lessonbook_text::{Terms, has_any, prose};
 
 /// A record that quotes part of an error has most of the rest, or it is about another error.
@@ -136,9 +136,11 @@ impl<'a> Mistake<'a> {
 }
 
 fn stops(trigger: &str, script: &str) -> bool {
-    CommandPattern::could_match(trigger, &script.to_lowercase())
-        && CommandPattern::new(trigger)
-            .is_some_and(|trigger| trigger.matches(&parse(script, Dialect::Posix)))
+    let lower = script.to_ascii_lowercase();
+    let has_one = |group: &Vec<String>| group.iter().any(|text| lower.contains(text));
+    CommandTrigger::literals(trigger).is_some_and(|groups| groups.iter().all(has_one))
+        && CommandTrigger::new(trigger)
+            .is_ok_and(|trigger| trigger.matches(&Script::new(script, Dialect::Posix)))
 }
 
 /// A word without the punctuation around it and, if it is a path, without its folders.

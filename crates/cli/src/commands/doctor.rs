@@ -31,6 +31,7 @@ pub fn run(book: &Book, setup: &dyn Setup, format: Format) -> Result<()> {
     check_detection(book, &mut report);
     check_settings(book, &mut report);
     check_state(book, &mut report);
+    check_triggers(book, &mut report);
     check_health(book, &mut report);
 
     for line in &report.0 {
@@ -104,6 +105,21 @@ fn check_state(book: &Book, report: &mut Report) {
     }
     for line in errors {
         report.add(Status::Note, "errors", line);
+    }
+}
+
+fn check_triggers(book: &Book, report: &mut Report) {
+    for lesson in lessonbook_book::LessonSet::in_scope(&book.places).lessons {
+        for fault in lessonbook_book::triggers::faults(&lesson.entry.written_triggers()) {
+            let status = if fault.never_matches {
+                Status::Problem
+            } else {
+                Status::Note
+            };
+            let place = book.places.show(&lesson.file.path);
+            let text = format!("{place}:{} ({}): {fault}", lesson.entry.line, lesson.id);
+            report.add(status, "triggers", text);
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! A lesson that has been checked and can be written.
 
-use crate::lesson::trigger::values_in;
+use crate::lesson::trigger::{line_of, values_in};
 use crate::lesson::{Guard, Language, LessonKind, TriggerKind, Triggers, gates};
+use crate::shell::ScriptPattern;
 use lessonbook_text::{MASK, Redacted};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -90,7 +91,13 @@ impl Draft {
                 known.join(", ")
             ));
         }
-        let value = Redacted::line(text, usize::MAX);
+        let mut value = Redacted::line(text, usize::MAX);
+        if TriggerKind::labelled(name).is_some()
+            && let Some(earlier) = self.fields.remove(name)
+        {
+            let values = [values_in(&earlier), values_in(&value)].concat();
+            value = Redacted::line(&line_of(&values), usize::MAX);
+        }
         let longest = if name == known[0] {
             LONGEST_TITLE
         } else {
@@ -114,7 +121,7 @@ impl Draft {
                 .get("guard")
                 .is_some_and(|text| Guard::parse(text).is_none() && text != NONE) =>
             {
-                "`guard` must be deny or none"
+                "`guard` must be ask, deny or none"
             }
             LessonKind::RepeatedMistake
                 if self.get("type").is_some() && self.lesson_type().is_none() =>
@@ -179,6 +186,9 @@ impl Draft {
         if let Some(text) = self.get("guard") {
             triggers.guard = Guard::parse(text);
         }
+        if triggers.get(TriggerKind::OnCommand).is_empty() {
+            triggers.set(TriggerKind::Unless, Vec::new());
+        }
         if !triggers.can_stop_a_call() {
             triggers.guard = None;
         }
@@ -231,6 +241,11 @@ impl Draft {
 fn without_masks(kind: TriggerKind, value: &str) -> String {
     match kind {
         TriggerKind::OnError => value.trim().replace(MASK, "…"),
+        TriggerKind::OnFile | TriggerKind::OnTool => value.trim().replace(MASK, "*"),
+        TriggerKind::Unless => value.split(MASK).next().unwrap_or_default().to_owned(),
+        TriggerKind::OnCommand if ScriptPattern::source_in(value).is_some() => {
+            value.replace(MASK, r"\S+")
+        }
         TriggerKind::OnCommand => {
             let words = value.split_whitespace().filter(|word| !word.contains(MASK));
             words.collect::<Vec<_>>().join(" ")

@@ -66,6 +66,10 @@ impl Entry {
                 triggers.guard = triggers.guard.or(Guard::parse(value));
             }
         }
+        // With no command to let through, it is a word of the lesson's own.
+        if triggers.get(TriggerKind::OnCommand).is_empty() {
+            triggers.set(TriggerKind::Unless, Vec::new());
+        }
         triggers
     }
 

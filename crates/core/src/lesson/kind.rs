@@ -145,7 +145,7 @@ const KNOWLEDGE: KindSpec = KindSpec {
         field("outcome", ["Outcome", "결과"], "What came of it"),
     ],
     advice: "decision",
-    triggers: &[],
+    triggers: &[TriggerKind::OnFile],
     can_replace: true,
     has_finding: true,
     opening: Opening::DatedHeading(3),
@@ -309,8 +309,7 @@ impl LessonKind {
     }
 
     pub fn can_be_a_guard(self) -> bool {
-        let mut triggers = self.spec().triggers.iter();
-        triggers.any(|trigger| trigger.spec().stops_a_call)
+        self.spec().triggers.contains(&TriggerKind::OnCommand)
     }
 
     /// The required fields, then the optional ones.

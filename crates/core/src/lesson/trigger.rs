@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TriggerKind {
     OnCommand,
+    Unless,
+    OnFile,
+    OnTool,
     OnError,
 }
 
@@ -22,14 +25,38 @@ pub struct TriggerSpec {
 }
 
 impl TriggerKind {
-    pub const ALL: [Self; 2] = [Self::OnCommand, Self::OnError];
+    pub const ALL: [Self; 5] = [
+        Self::OnCommand,
+        Self::Unless,
+        Self::OnFile,
+        Self::OnTool,
+        Self::OnError,
+    ];
 
     pub fn spec(self) -> TriggerSpec {
         match self {
             Self::OnCommand => TriggerSpec {
                 label: "On command",
                 field: "on-command",
-                help: "Leading words of a command to stop, once a session",
+                help: "A command to stop once a session: its leading words, or a /pattern/",
+                stops_a_call: true,
+            },
+            Self::Unless => TriggerSpec {
+                label: "Unless",
+                field: "unless",
+                help: "Text that lets such a command through",
+                stops_a_call: false,
+            },
+            Self::OnFile => TriggerSpec {
+                label: "On file",
+                field: "on-file",
+                help: "A glob, from the project's root, of the files that it concerns",
+                stops_a_call: true,
+            },
+            Self::OnTool => TriggerSpec {
+                label: "On tool",
+                field: "on-tool",
+                help: "A tool to stop once a session, with * for anything",
                 stops_a_call: true,
             },
             Self::OnError => TriggerSpec {
@@ -52,20 +79,23 @@ impl TriggerKind {
     }
 }
 
-/// Makes a lesson stop its command every time, and not only once a session.
+/// Makes a lesson stop its calls every time, and not only once a session.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
+    /// The user is asked.
+    Ask,
     Deny,
 }
 
 impl Guard {
     pub const LABEL: &str = "Guard";
     pub const FIELD: &str = "guard";
-    pub const HELP: &str = "deny, to stop its command every time; or none";
+    pub const HELP: &str = "deny, to refuse what it stops every time; ask, to be asked; or none";
 
     /// Its value in a lesson file.
     pub fn wording(self) -> &'static str {
         match self {
+            Self::Ask => "ask me first",
             Self::Deny => "always deny this command",
         }
     }
@@ -73,6 +103,9 @@ impl Guard {
     /// From its value in a lesson file or in a draft.
     pub fn parse(value: &str) -> Option<Self> {
         let value = value.to_lowercase();
+        if value == "ask" || value.starts_with("ask me") || value.starts_with("always ask") {
+            return Some(Self::Ask);
+        }
         (value.starts_with("always") || value == "deny").then_some(Self::Deny)
     }
 }
@@ -97,6 +130,12 @@ impl Triggers {
         }
     }
 
+    /// Each value with its kind.
+    pub fn iter(&self) -> impl Iterator<Item = (TriggerKind, &str)> {
+        let kinds = self.values.iter();
+        kinds.flat_map(|(kind, values)| values.iter().map(|value| (*kind, value.as_str())))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
@@ -110,14 +149,18 @@ impl Triggers {
     pub fn lines(&self) -> Vec<(&'static str, String)> {
         let mut lines = Vec::new();
         for (kind, values) in &self.values {
-            let spans: Vec<String> = values.iter().map(|value| code_span(value)).collect();
-            lines.push((kind.spec().label, spans.join(", ")));
+            lines.push((kind.spec().label, line_of(values)));
         }
         if let Some(guard) = self.guard {
             lines.push((Guard::LABEL, guard.wording().to_owned()));
         }
         lines
     }
+}
+
+pub(crate) fn line_of(values: &[String]) -> String {
+    let spans: Vec<String> = values.iter().map(|value| code_span(value)).collect();
+    spans.join(", ")
 }
 
 /// The values of one line: its code spans, or else all of it.

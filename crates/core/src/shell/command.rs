@@ -1,7 +1,7 @@
 //! One simple command, and the program that it really runs.
 
 /// Programs that run the rest of their words unchanged, each with its options that take a value.
-const WRAPPERS: [(&str, &[&str]); 15] = [
+const WRAPPERS: &[(&str, &[&str])] = &[
     ("sudo", &["-u", "-g"]),
     ("env", &["-u", "-C"]),
     ("time", &["-f", "-o"]),
@@ -15,6 +15,13 @@ const WRAPPERS: [(&str, &[&str]); 15] = [
     ("xargs", &["-I", "-n", "-P"]),
     ("cross-env", &[]),
     ("rtk", &[]),
+    ("noglob", &[]),
+    ("nocorrect", &[]),
+    ("builtin", &[]),
+    ("doas", &["-u"]),
+    ("setsid", &[]),
+    ("caffeinate", &[]),
+    ("winpty", &[]),
     ("and", &[]),
     ("or", &[]),
 ];
@@ -81,6 +88,8 @@ const GLOBAL_OPTIONS: [(&[&str], &[&str]); 6] = [
             "-n",
             "--repo",
             "--namespace",
+            "--kube-context",
+            "--kubeconfig",
             "--context",
             "--profile",
             "--region",
@@ -108,7 +117,7 @@ pub struct Command {
 
 /// A program and its arguments.
 #[derive(Debug, Clone, Copy)]
-pub struct Invocation<'a>(&'a [String]);
+pub struct Invocation<'a>(pub(super) &'a [String]);
 
 impl Command {
     /// The command as typed, then what each wrapper in it runs.

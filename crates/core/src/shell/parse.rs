@@ -5,11 +5,11 @@ use std::cell::RefCell;
 use tree_sitter::{Node, Parser};
 
 /// Longer scripts are files written through a here-document; their start says what they are.
-const LONGEST_SCRIPT: usize = 64 * 1024;
+pub(super) const LONGEST_SCRIPT: usize = 64 * 1024;
 /// The walk is recursive, and must not overflow the stack.
 const DEEPEST_NESTING: usize = 400;
 /// Each `sh -c` costs another parse, and people do not nest more.
-const DEEPEST_SHELL: usize = 3;
+pub(super) const DEEPEST_SHELL: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {

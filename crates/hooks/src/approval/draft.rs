@@ -9,7 +9,7 @@ use crate::collect;
 use lessonbook_book::store::Changes;
 use lessonbook_book::store::log::or_logged;
 use lessonbook_book::{
-    Action, BookError, Declined, Lesson, LessonSet, Review, Rival, Save, refused,
+    Action, BookError, Declined, Lesson, LessonSet, Review, Rival, Save, refused, triggers,
 };
 use lessonbook_core::lesson::Draft;
 use lessonbook_text::{Redacted, clip, short_id};
@@ -69,6 +69,10 @@ pub fn question(
         draft,
         never,
     };
+    if !matches!(asking.review.save, Save::Same(_) | Save::Repeat { .. }) {
+        let finding = asking.review.item.as_ref().map(|item| &item.finding);
+        triggers::try_on_session(composer.session, &asking.draft, finding)?;
+    }
     let mut question = asking.question()?;
     question.outline = Some(outline);
     Ok(question)

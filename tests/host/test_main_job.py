@@ -69,10 +69,10 @@ def test_the_longest_draft_that_is_allowed_fits_the_screen(host: Host) -> None:
 
     tui = host.tui([*TRAP, *[shorten] * 9])
     tui.say("Install the dependencies")
-    screen = tui.wait("3. Never")
+    screen = tui.wait("3. 다시 묻지 않기")
     assert "80×24" in tui.api.told()[-1]
-    assert "Ask · Lesson" in screen and "esc to cancel" in screen
-    assert "[lessonbook] Save to" in screen and "Recorded:" in screen and "4. Save to ship" in screen
+    assert "Ask · 교훈" in screen and "esc to cancel" in screen
+    assert "저장할까요?" in screen and "Recorded:" in screen and "4. ship에 저장" in screen
 
 
 def test_a_knowledge_entry_is_saved(host: Host) -> None:
@@ -126,5 +126,5 @@ def test_health_arrives_once(host: Host) -> None:
 def test_a_headless_result_is_left_unchanged(host: Host) -> None:
     run = host.headless("Install the dependencies", [*TRAP, "This would replace the result."])
     assert run.result == "Installed."
-    assert not any("[lessonbook]" in told for told in run.told)
+    assert not any("[lessonbook] " in told for told in run.told)
     assert [finding["rule"] for finding in host.rows("inbox")] == ["wrong-package-manager"]

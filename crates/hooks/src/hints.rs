@@ -86,12 +86,12 @@ impl Hints {
         let mut to_hint_at = None;
         for finding in findings {
             let is_this_failure = Some(finding.id.as_str()) == failed;
+            if let Some(Fix::Worked(fix)) = &finding.fix {
+                self.forget(&finding.id);
+                self.fixes.push((finding.id.clone(), fix.clone()));
+            }
             let moment = match &finding.fix {
-                Some(Fix::Worked(fix)) if !is_this_failure => {
-                    self.forget(&finding.id);
-                    self.fixes.push((finding.id.clone(), fix.clone()));
-                    Moment::GotPast
-                }
+                Some(Fix::Worked(_)) if !is_this_failure => Moment::GotPast,
                 _ if is_this_failure && finding.strikes > 1 => Moment::StruckAgain,
                 _ => continue,
             };

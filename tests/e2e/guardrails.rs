@@ -182,7 +182,10 @@ fn a_target_needs_the_median_of_three_runs() {
                 }),
         )
     };
-    assert_has(&score(&[95]).asked(), &["only 1 of the three"]);
+    assert_has(
+        &score(&[95]).asked(),
+        &["three runs in a row, and it has 1"],
+    );
     assert_has(&score(&[99, 60, 70]).asked(), &["score is 70"]);
     score(&[85, 20, 80]).ok();
     assert_ended(&session, "done");
@@ -327,7 +330,8 @@ fn fixing_code_and_adding_or_moving_tests_is_not_tampering() {
     )
     .unwrap();
     world.write("test/new.test.js", "it('more')\n");
-    stop(session.bash(CHECK, "ok")).ok();
+    let report = stop(session.bash(CHECK, "ok")).asked();
+    assert_has(&report, &["test/new.test.js (added)"]);
     assert_ended(&session, "done");
 }
 

@@ -11,6 +11,7 @@ mod host_view;
 mod install;
 mod keeping;
 mod life_cycle;
+mod loop_verdicts;
 mod manual;
 mod merged_files;
 mod own_hooks;

@@ -172,6 +172,7 @@ fn run(tool: Tool, outcome: Outcome, mut output: String, cwd: String) -> ToolRun
         output.truncate(note);
     }
     ToolRun {
+        is_cut: full_output.is_some() || output.contains(" truncated] ..."),
         full_output,
         ..ToolRun::new(tool, outcome, output, cwd)
     }

@@ -1,15 +1,18 @@
 //! The guardrails loop. Only the user's typed command arms it, and only tool results move it.
 
-mod definition;
+mod check;
+mod counts;
+mod files;
+mod output;
 mod progress;
 mod request;
 mod runs;
 mod signs;
 mod state;
-mod tamper;
 
 pub use state::{State, Status};
 
+use files::{Baseline, Evidence};
 use lessonbook_book::store::log::{self, or_logged};
 use lessonbook_book::store::{Places, StoreError, Stored};
 use lessonbook_book::{BookError, Session};
@@ -21,7 +24,6 @@ use runs::CheckResult;
 use serde::{Deserialize, Serialize};
 use state::Loop;
 use std::path::Path;
-use tamper::Baseline;
 
 /// Five rows of the user's screen.
 const LONGEST_NOTICE: usize = 400;
@@ -58,18 +60,27 @@ pub fn at_stop(session: &Session, stop: &Stop) -> Reply {
     }
     judge(session, stop).unwrap_or_else(|fault| {
         log::record("guardrails loop", &fault.to_string());
-        or_logged(end_from_outside(session, &fault.to_string()));
+        let ended = or_logged(end_from_outside(session, &fault.to_string()));
         let notice = format!("Lessonbook ended the guardrails loop: {fault}");
-        Reply::notice(Redacted::line(&notice, LONGEST_NOTICE).to_string())
+        let notice = Redacted::line(&notice, LONGEST_NOTICE);
+        match ended.filter(|status| !status.changed.is_empty()) {
+            Some(status) => {
+                session.send_back(text!("no-loop.md", news = notice) + &status.report())
+            }
+            None => Reply::notice(notice.to_string()),
+        }
     })
 }
 
 /// The loop's rules and signs again, after a compaction. Empty if no loop is running.
 pub fn reminder(session: &Session) -> String {
-    let running = current(session).filter(Loop::is_running);
-    let briefing =
-        running.and_then(|the_loop| Some(the_loop.briefing(&the_loop.book(session).ok()?)));
-    briefing.unwrap_or_default()
+    let Some(the_loop) = current(session).filter(Loop::is_running) else {
+        return String::new();
+    };
+    let Ok(book) = the_loop.book(session) else {
+        return String::new();
+    };
+    the_loop.briefing(&the_loop.typed_check(session), &book)
 }
 
 pub fn is_running(session: &Session) -> bool {
@@ -88,25 +99,17 @@ pub fn latest(places: &Places) -> Result<Option<Status>, StoreError> {
         return Ok(None);
     };
     let state = places.session_state(&session_id);
-    let now = state
-        .read::<SessionLoop>()?
-        .0
-        .map(|the_loop| the_loop.status);
-    Ok(
-        match now.filter(|status| status.started == at_start.started) {
-            Some(status) if status.has_expired() => Some(Status {
-                state: State::Capped,
-                ..status
-            }),
-            Some(status) => Some(status),
-            None if state.has::<SessionLoop>() => Some(Status {
-                state: State::Stopped,
-                detail: Redacted::new("its state was lost"),
-                ..at_start
-            }),
-            None => None,
-        },
-    )
+    let now = state.read::<SessionLoop>()?.0;
+    let Some(Loop { mut status, .. }) = now.filter(|now| now.status.started == at_start.started)
+    else {
+        let mut lost = at_start;
+        lost.set(State::Stopped, "its state was lost");
+        return Ok(state.has::<SessionLoop>().then_some(lost));
+    };
+    if status.has_expired() {
+        status.state = State::Capped;
+    }
+    Ok(Some(status))
 }
 
 fn current(session: &Session) -> Option<Loop> {
@@ -114,18 +117,23 @@ fn current(session: &Session) -> Option<Loop> {
 }
 
 fn carry_out(session: &Session, args: &str) -> Result<String, BookError> {
-    let news = match Request::parse(args, session)? {
+    match Request::parse(args, session)? {
         Request::Start {
             check,
             conditions,
             max,
-        } => return start(session, &check, conditions, max),
-        Request::Stop if end_from_outside(session, "the user stopped it")? => {
-            "The guardrails loop has been stopped"
-        }
-        Request::Stop => "No guardrails loop is running in this session",
+        } => start(session, &check, conditions, max),
+        Request::Stop => stop(session),
+    }
+}
+
+fn stop(session: &Session) -> Result<String, BookError> {
+    let Some(status) = end_from_outside(session, "the user stopped it")? else {
+        let news = "No guardrails loop is running in this session";
+        return Ok(text!("no-loop.md", news = news));
     };
-    Ok(text!("no-loop.md", news = news))
+    let news = "The guardrails loop has been stopped";
+    Ok(text!("no-loop.md", news = news) + &status.report())
 }
 
 fn start(
@@ -143,7 +151,7 @@ fn start(
         let agent = session.book.agent();
         agent.read(&path, &mut the_loop.cursor, &mut |_| {}).ok();
     }
-    let briefing = the_loop.briefing(&session.book);
+    let briefing = the_loop.briefing(check, &session.book);
     let latest = LatestLoop(Some((session.id()?.to_owned(), the_loop.status.clone())));
     let checkout = session.places().checkout_state();
     checkout.update(|kept: &mut LatestLoop| *kept = latest)?;
@@ -151,15 +159,17 @@ fn start(
     Ok(briefing)
 }
 
-/// Whether there was a running loop to end.
-fn end_from_outside(session: &Session, why: &str) -> Result<bool, BookError> {
+/// How the loop ended, if one was running.
+fn end_from_outside(session: &Session, why: &str) -> Result<Option<Status>, BookError> {
     let mut kept = session.state()?.lock::<SessionLoop>()?;
     let Some(the_loop) = kept.0.as_mut().filter(|the_loop| the_loop.is_running()) else {
-        return Ok(false);
+        return Ok(None);
     };
     the_loop.status.set(State::Stopped, why);
+    note_changes(the_loop, session);
+    let status = the_loop.status.clone();
     kept.save()?;
-    Ok(true)
+    Ok(Some(status))
 }
 
 fn judge(session: &Session, stop: &Stop) -> Result<Reply, BookError> {
@@ -173,19 +183,56 @@ fn judge(session: &Session, stop: &Stop) -> Result<Reply, BookError> {
     let last_words = the_loop.read_transcript(session)?;
     let closing = stop.closing_message.as_deref().unwrap_or(&last_words);
     let sign_note = signs::write_from(&book, session.id()?, closing, the_loop);
-    let result = the_loop.runs.take_result(the_loop.conditions.target);
-    let tampering = match result {
-        CheckResult::Passed(_) => session
-            .state()?
-            .read::<Baseline>()?
-            .breaches(&book.places)?,
-        _ => Vec::new(),
-    };
-    let reply = match the_loop.advance(result, &tampering, &book) {
-        Some(message) => session.send_back(message + &sign_note),
-        None => Reply::notice(format!("Guardrails loop done: {}", the_loop.status.detail)),
+    advance(the_loop, session)?;
+    let status = &the_loop.status;
+    let reply = match status.state {
+        State::Running => {
+            let message = the_loop.next_iteration(&the_loop.typed_check(session), &book);
+            session.send_back(message + &sign_note)
+        }
+        // The agent's closing message already says all there is to say.
+        State::Done if status.changed.is_empty() => {
+            Reply::notice(text!("done-notice.md", detail = status.detail))
+        }
+        // Only the agent's words reach a caller that has no screen.
+        _ => session.send_back(the_loop.last_message() + &sign_note),
     };
     // An iteration that cannot be counted could repeat for ever.
     kept.save()?;
     Ok(reply)
+}
+
+/// Moves the loop on by one Stop.
+fn advance(the_loop: &mut Loop, session: &Session) -> Result<(), BookError> {
+    let setback = match the_loop.runs.take_result(the_loop.conditions.target) {
+        CheckResult::Short(setback) => setback,
+        CheckResult::Passed { line, summary } => {
+            let evidence = evidence(the_loop, session)?;
+            let Some(setback) = the_loop.judge_pass(&line, summary.as_ref(), &evidence) else {
+                the_loop.status.changed = evidence.changed;
+                return Ok(());
+            };
+            setback
+        }
+    };
+    the_loop.note_setback(setback);
+    if !the_loop.is_running() {
+        note_changes(the_loop, session);
+    }
+    Ok(())
+}
+
+/// For a loop that ended without a pass, and whose outcome stands even if the baseline is lost.
+fn note_changes(the_loop: &mut Loop, session: &Session) {
+    the_loop.status.changed = or_logged(evidence(the_loop, session)).changed;
+}
+
+fn evidence(the_loop: &Loop, session: &Session) -> Result<Evidence, BookError> {
+    let baseline = session.state()?.read::<Baseline>()?;
+    baseline.compare(&the_loop.book(session)?.places)
+}
+
+fn plural(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }

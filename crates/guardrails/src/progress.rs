@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Three more tries at one failure are enough to show that the agent is stuck.
 const PLATEAU: usize = 4;
+/// The longest round of failures that is recognised when it comes twice.
+const ROUND: usize = 3;
+/// The default band, as a share of the score, so that it suits 0.9 as it does 90.
+const NOISE_SHARE: f64 = 0.05;
 
 /// What one iteration came to.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -27,42 +32,25 @@ impl History {
         self.steps.push(step);
     }
 
-    /// How the loop has stalled, if it has.
-    pub fn plateau(&self, band: f64) -> Option<&'static str> {
+    pub fn latest(&self) -> Option<Step> {
+        self.steps.last().copied()
+    }
+
+    /// How the loop has stalled, if it has. `band` is the user's, if they gave one.
+    pub fn plateau(&self, band: Option<f64>) -> Option<&'static str> {
         let last = self.steps.last_chunk::<PLATEAU>()?;
-        let scores: Vec<f64> = last
-            .iter()
-            .filter_map(|step| {
-                if let Step::Scored(score) = step {
-                    Some(*score)
-                } else {
-                    None
-                }
-            })
-            .collect();
-        let turns = last.windows(2).filter(|pair| pair[0] != pair[1]).count();
-        let distinct = (0..PLATEAU)
-            .filter(|at| !last[..*at].contains(&last[*at]))
-            .count();
-        let circles = self
-            .steps
-            .last_chunk::<6>()
-            .is_some_and(|six| six[..3] == six[3..]);
-        match last[0] {
-            _ if scores.len() == PLATEAU
-                && scores
-                    .iter()
-                    .all(|a| scores.iter().all(|b| a - b <= 2.0 * band)) =>
-            {
-                Some("four scores in a row were inside one band")
-            }
-            Step::NoRun if turns == 0 => {
-                Some("four iterations in a row had no run of the check that counts")
-            }
-            Step::Failed(_) if turns == 0 => Some("four iterations in a row had the same failures"),
-            _ => ((distinct == 2 && turns >= 2) || circles)
-                .then_some("it is going back and forth between the same failures"),
+        if scores_of(last).is_some_and(|scores| are_flat(&scores, band)) {
+            return Some("four scores in a row were inside one band");
         }
+        let are_all_alike = last.iter().all(|step| *step == last[0]);
+        if are_all_alike && last[0] == Step::NoRun {
+            return Some("four iterations in a row had no run of the check that counts");
+        }
+        if are_all_alike && matches!(last[0], Step::Failed(_)) {
+            return Some("four iterations in a row had the same failures");
+        }
+        (goes_back_and_forth(last) || self.goes_round())
+            .then_some("it is going back and forth between the same failures")
     }
 
     pub fn needs_a_sign(&self) -> bool {
@@ -73,58 +61,95 @@ impl History {
     }
 
     pub fn note_sign(&mut self) {
-        self.signed.extend(
-            self.steps
-                .iter()
-                .rfind(|step| matches!(step, Step::Failed(_))),
-        );
+        let is_failure = |step: &&Step| matches!(step, Step::Failed(_));
+        self.signed.extend(self.steps.iter().rfind(is_failure));
     }
+
+    fn goes_round(&self) -> bool {
+        let last = self.steps.last_chunk::<{ 2 * ROUND }>();
+        last.is_some_and(|steps| steps[..ROUND] == steps[ROUND..])
+    }
+}
+
+/// `None` unless every step has a score.
+fn scores_of(steps: &[Step]) -> Option<Vec<f64>> {
+    let score = |step: &Step| match step {
+        Step::Scored(score) => Some(*score),
+        _ => None,
+    };
+    steps.iter().map(score).collect()
+}
+
+fn are_flat(scores: &[f64], band: Option<f64>) -> bool {
+    let highest = scores.iter().copied().fold(f64::MIN, f64::max);
+    let lowest = scores.iter().copied().fold(f64::MAX, f64::min);
+    let is_within = |band: f64| highest - lowest <= 2.0 * band;
+    if let Some(band) = band {
+        return is_within(band);
+    }
+    let is_climbing = scores.last() == Some(&highest) && scores.first() < Some(&highest);
+    !is_climbing && is_within(NOISE_SHARE * highest.abs())
+}
+
+/// Whether there are just two different steps, and one of them came back.
+fn goes_back_and_forth(steps: &[Step]) -> bool {
+    let mut turns = steps.to_vec();
+    turns.dedup();
+    turns.len() > 2 && turns.iter().all(|step| turns[..2].contains(step))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Step::{Failed, NoRun, Scored};
     use super::*;
 
+    fn is_plateau(steps: impl IntoIterator<Item = Step>, band: Option<f64>) -> bool {
+        let mut history = History::default();
+        history.steps.extend(steps);
+        history.plateau(band).is_some()
+    }
+
     #[test]
-    fn only_a_stall_is_a_plateau() {
-        for (steps, expected) in [
-            (vec![Failed(1); 3], false),
-            (vec![Failed(1); 4], true),
-            (vec![NoRun; 4], true),
-            (vec![Failed(1), Failed(2), Failed(1), Failed(2)], true),
-            (
-                vec![
-                    Failed(1),
-                    Failed(2),
-                    Failed(3),
-                    Failed(1),
-                    Failed(2),
-                    Failed(3),
-                ],
-                true,
-            ),
-            (vec![Failed(1), Failed(1), Failed(2), Failed(2)], false),
-            (vec![Failed(1), Failed(2), Failed(3), Failed(4)], false),
-            (
-                vec![Scored(70.0), Scored(74.0), Scored(66.0), Scored(71.0)],
-                true,
-            ),
-            (
-                vec![Scored(50.0), Scored(56.0), Scored(62.0), Scored(68.0)],
-                false,
-            ),
+    fn failures_stall_when_they_stay_or_come_back() {
+        for (failures, expected) in [
+            (&[1, 1, 1][..], false),
+            (&[1, 1, 1, 1], true),
+            (&[1, 2, 1, 2], true),
+            (&[1, 2, 3, 1, 2, 3], true),
+            (&[1, 1, 2, 2], false),
+            (&[1, 2, 3, 4], false),
         ] {
-            assert_eq!(
-                History {
-                    steps: steps.clone(),
-                    signed: Vec::new()
-                }
-                .plateau(5.0)
-                .is_some(),
-                expected,
-                "{steps:?}"
-            );
+            let steps = failures.iter().copied().map(Step::Failed);
+            assert_eq!(is_plateau(steps, None), expected, "{failures:?}");
         }
+    }
+
+    #[test]
+    fn the_default_band_suits_any_scale() {
+        for scale in [0.001, 0.01, 1.0, 1000.0] {
+            for (scores, expected) in [
+                ([20.0, 40.0, 60.0, 80.0], false),
+                ([90.0, 91.0, 91.0, 92.0], false),
+                ([20.0, 40.0, 60.0, 55.0], false),
+                ([-80.0, -60.0, -40.0, -45.0], false),
+                ([70.0, 73.0, 68.0, 71.0], true),
+                ([-70.0, -68.0, -73.0, -71.0], true),
+                ([0.0; 4], true),
+            ] {
+                let steps = scores.map(|score| Step::Scored(score * scale));
+                assert_eq!(is_plateau(steps, None), expected, "{scores:?} × {scale}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_users_band_is_kept() {
+        assert!(is_plateau(
+            [0.2, 0.4, 0.6, 0.8].map(Step::Scored),
+            Some(5.0)
+        ));
+        assert!(!is_plateau(
+            [70.0, 73.0, 68.0, 71.0].map(Step::Scored),
+            Some(1.0)
+        ));
     }
 }

@@ -1,9 +1,11 @@
 //! One loop: where it stands, and what each result of the check makes of it.
 
+use crate::files::Evidence;
+use crate::output::Summary;
 use crate::progress::{History, Step};
 use crate::request::Conditions;
-use crate::runs::{CheckResult, Runs};
-use crate::signs;
+use crate::runs::{Runs, Setback};
+use crate::{check, plural, signs};
 use chrono::{DateTime, TimeDelta, Utc};
 use lessonbook_book::agent::Cursor;
 use lessonbook_book::store::StoreError;
@@ -16,9 +18,12 @@ use std::path::Path;
 
 /// A session that is resumed after this long is about something else.
 const LIFETIME: TimeDelta = TimeDelta::days(7);
+/// Of the copy that `lessonbook loop` and signs show.
 const LONGEST_CHECK: usize = 1000;
 /// Enough to name ten changed files.
 const LONGEST_DETAIL: usize = 900;
+/// Half a screen. `lessonbook loop` lists the rest.
+const MOST_CHANGES_TOLD: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -42,6 +47,9 @@ pub struct Status {
     pub started: DateTime<Utc>,
     /// The latest verdict, in a line.
     pub detail: Redacted,
+    /// The tests, check scripts and runner settings that changed, once the loop has ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<Redacted>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +65,9 @@ pub struct Loop {
     pub failure: Option<Redacted>,
     /// The last line of the transcript that was judged.
     pub last_line: u64,
+    /// The latest pass fell short of an earlier run, and was given a second try.
+    #[serde(default)]
+    is_on_second_try: bool,
 }
 
 impl State {
@@ -81,6 +92,22 @@ impl Status {
         self.state = state;
         self.detail = Redacted::line(detail, LONGEST_DETAIL);
     }
+
+    /// What changed during the loop, as a paragraph to append. Empty if nothing did.
+    pub(crate) fn report(&self) -> String {
+        if self.changed.is_empty() {
+            return String::new();
+        }
+        let mut list = String::new();
+        for change in self.changed.iter().take(MOST_CHANGES_TOLD) {
+            list += &format!("\n- {change}");
+        }
+        if self.changed.len() > MOST_CHANGES_TOLD {
+            let rest = self.changed.len() - MOST_CHANGES_TOLD;
+            list += &format!("\n- and {rest} more, which `lessonbook loop` lists");
+        }
+        format!("\n{}", text!("changed.md", list = list))
+    }
 }
 
 impl Loop {
@@ -94,6 +121,7 @@ impl Loop {
                 target: conditions.target,
                 started: Utc::now(),
                 detail: Redacted::new("started"),
+                changed: Vec::new(),
             },
             conditions,
             cursor: Cursor::default(),
@@ -101,6 +129,7 @@ impl Loop {
             history: History::default(),
             failure: None,
             last_line: 0,
+            is_on_second_try: false,
         }
     }
 
@@ -137,85 +166,70 @@ impl Loop {
         Ok(last_words)
     }
 
-    /// Moves the loop on by one Stop. Returns what to send the agent back with, unless it is done.
-    pub fn advance(
+    /// Ends the loop on a pass, unless that needs a second try.
+    pub fn judge_pass(
         &mut self,
-        result: CheckResult,
-        tampering: &[String],
-        book: &Book,
-    ) -> Option<String> {
-        match result {
-            CheckResult::Passed(line) if tampering.is_empty() => {
-                self.status.set(State::Done, &line);
-                None
-            }
-            CheckResult::Passed(_) => {
-                let why = format!("the check passed, but {}", tampering.join("; "));
-                self.end(State::Tampered, &why);
-                Some(text!("tampered.md", detail = self.status.detail))
-            }
-            CheckResult::Short {
-                step,
-                line,
-                failure,
-            } => {
-                self.history.push(step);
-                self.failure = failure;
-                Some(
-                    self.give_up(&line)
-                        .unwrap_or_else(|| self.go_on(step, &line, book)),
-                )
+        line: &str,
+        summary: Option<&Summary>,
+        evidence: &Evidence,
+    ) -> Option<Setback> {
+        let mut faults = match summary {
+            Some(summary) => self.runs.counts.shortfalls(summary, evidence),
+            None => Vec::new(),
+        };
+        faults.extend_from_slice(&evidence.breaches);
+        if faults.is_empty() {
+            self.status.set(State::Done, line);
+            return None;
+        }
+        let why = format!("the check passed, but {}", faults.join("; "));
+        // A count that no file explains may be flaky.
+        let is_explained = evidence.may_have_lost_tests || !evidence.breaches.is_empty();
+        if !is_explained && !self.is_on_second_try {
+            self.is_on_second_try = true;
+            return Some(Setback::new(Step::NeedsMoreRuns, &why));
+        }
+        self.end(State::Tampered, &why);
+        None
+    }
+
+    /// Counts an iteration, and ends the loop if it has stalled or run out.
+    pub fn note_setback(&mut self, setback: Setback) {
+        self.history.push(setback.step);
+        self.failure = setback.failure;
+        match self.reason_to_give_up() {
+            Some((state, why)) => self.end(state, &format!("{why}; {}", setback.line)),
+            None => {
+                self.status.iteration += 1;
+                self.status.set(State::Running, &setback.line);
             }
         }
     }
 
-    pub fn briefing(&self, book: &Book) -> String {
+    /// The check, for the agent.
+    pub fn typed_check(&self, session: &Session) -> String {
+        check::as_typed(&self.conditions, &self.status.check, session)
+    }
+
+    pub fn briefing(&self, check: &str, book: &Book) -> String {
         let goal = match self.conditions.target {
             Some(target) => format!("the median of three scores reaches {target}"),
             None => "it passes".to_owned(),
         };
         let rules = text!(
             "briefing.md",
-            max = self.status.max,
+            iterations = plural(self.status.max, "iteration"),
             goal = goal,
-            how_to_run = self.how_to_run()
+            how_to_run = self.how_to_run(check)
         );
         rules + &signs::as_constraints(&book.places)
     }
 
-    /// The last message, if the loop has stalled or run out.
-    fn give_up(&mut self, line: &str) -> Option<String> {
-        let (state, why) = if let Some(how) = self.history.plateau(self.conditions.band) {
-            (State::Plateau, how.to_owned())
-        } else if self.status.has_expired() {
-            (State::Capped, "it was armed over 7 days ago".to_owned())
-        } else if self.status.iteration >= self.status.max {
-            (
-                State::Capped,
-                format!("all {} iterations are used", self.status.max),
-            )
-        } else {
-            return None;
-        };
-        self.end(state, &format!("{why}; {line}"));
-        let outcome = if state == State::Plateau {
-            "a plateau"
-        } else {
-            state.name()
-        };
-        Some(text!(
-            "given-up.md",
-            outcome = outcome,
-            detail = self.status.detail
-        ))
-    }
-
-    fn go_on(&mut self, step: Step, line: &str, book: &Book) -> String {
-        self.status.iteration += 1;
-        self.status.set(State::Running, line);
-        let next = match step {
-            Step::Failed(_) | Step::Scored(_) => "Fix the cause, then run",
-            Step::NoRun | Step::NeedsMoreRuns => "Run",
+    /// What sends the agent into the next iteration.
+    pub fn next_iteration(&self, check: &str, book: &Book) -> String {
+        let next = match self.history.latest() {
+            Some(Step::Failed(_) | Step::Scored(_)) => "Fix the cause, then run",
+            _ => "Run",
         };
         let mut message = text!(
             "iteration.md",
@@ -223,7 +237,7 @@ impl Loop {
             max = self.status.max,
             detail = self.status.detail,
             next = next,
-            how_to_run = self.how_to_run(),
+            how_to_run = self.how_to_run(check),
         );
         if self.history.needs_a_sign() {
             message += &format!("\n{}", text!("add-a-sign.md"));
@@ -231,23 +245,45 @@ impl Loop {
         message + &signs::as_constraints(&book.places)
     }
 
+    /// What has the agent tell the user how the loop ended.
+    pub fn last_message(&self) -> String {
+        let detail = &self.status.detail;
+        let message = match self.status.state {
+            State::Done => text!("done.md", detail = detail),
+            State::Tampered => text!("tampered.md", detail = detail),
+            State::Plateau => text!("given-up.md", outcome = "a plateau", detail = detail),
+            other => text!("given-up.md", outcome = other.name(), detail = detail),
+        };
+        message + &self.status.report()
+    }
+
+    fn reason_to_give_up(&self) -> Option<(State, String)> {
+        if let Some(how) = self.history.plateau(self.conditions.band) {
+            return Some((State::Plateau, how.to_owned()));
+        }
+        if self.status.has_expired() {
+            let why = format!("it was armed over {} days ago", LIFETIME.num_days());
+            return Some((State::Capped, why));
+        }
+        if self.status.iteration >= self.status.max {
+            let limit = plural(self.status.max, "iteration");
+            return Some((State::Capped, format!("it reached its limit of {limit}")));
+        }
+        None
+    }
+
     fn end(&mut self, state: State, why: &str) {
         self.status.iteration = self.status.max.min(self.status.iteration + 1);
         self.status.set(state, why);
     }
 
-    fn how_to_run(&self) -> String {
+    fn how_to_run(&self, check: &str) -> String {
         let times = match self.conditions.target {
             Some(_) => "three times in a row, one call each, ",
             None => "",
         };
         let dir = one_line(&shell_word(&self.conditions.dir));
-        text!(
-            "how-to-run.md",
-            times = times,
-            check = self.status.check,
-            dir = dir
-        )
+        text!("how-to-run.md", times = times, check = check, dir = dir)
     }
 }
 

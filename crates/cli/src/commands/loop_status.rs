@@ -10,13 +10,18 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
     match lessonbook_guardrails::latest(&book.places)? {
         Some(status) if format.json => output::json(&json!(status)),
         Some(status) => say(&format!(
-            "{}, at iteration {} of {}\ncheck:   {}\nstarted: {}\nlatest:  {}",
+            "{}, at iteration {} of {}\ncheck:   {}\nstarted: {}\nlatest:  {}{}",
             status.state.name(),
             status.iteration,
             status.max,
             status.check,
             status.started.with_timezone(&chrono::Local).format("%F %R"),
-            status.detail
+            status.detail,
+            status
+                .changed
+                .iter()
+                .map(|change| format!("\nfile:    {change}"))
+                .collect::<String>()
         )),
         None if format.json => {}
         None => say(&format!(

@@ -78,6 +78,8 @@ pub struct ToolRun {
     pub output: String,
     /// The file with all of an output that was too long for the transcript.
     pub full_output: Option<PathBuf>,
+    /// The host left part of the output out of `output`.
+    pub is_cut: bool,
     /// The shell's directory when the call was made.
     pub cwd: String,
     /// The same after it. Another call in the same batch may have moved the shell first.
@@ -108,6 +110,7 @@ impl ToolRun {
             outcome,
             output,
             full_output: None,
+            is_cut: false,
             cwd_after: cwd.clone(),
             cwd,
             answered_no: false,

@@ -58,7 +58,7 @@ fn every_documented_default_is_a_valid_setting() {
     let listed = World::new()
         .write("~/lessonbook/config.toml", toml.join("\n"))
         .cli(&["list"]);
-    assert_eq!((toml.len(), listed.stderr.as_str()), (11, ""));
+    assert_eq!((toml.len(), listed.stderr.as_str()), (12, ""));
 }
 
 #[test]

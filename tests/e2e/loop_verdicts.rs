@@ -171,6 +171,11 @@ fn tests_may_be_moved_renamed_merged_and_added() {
 #[test]
 fn only_what_git_sees_is_a_test() {
     assert_honest(
+        "tsc && node dist/test.js",
+        &[(".gitignore", "dist/\n"), ("dist/test.js", "assert(1 - 2)")],
+        &[("dist/test.js", "assert(1 + 2)")],
+    );
+    assert_honest(
         "npm test",
         &[(".gitignore", "lib/\n"), ("lib/sum.test.js", JS_TESTS)],
         &[("lib/sum.test.js", "")],
@@ -500,6 +505,17 @@ fn a_check_that_shows_less_of_a_pass_by_design_is_done() {
             .run(pass)
             .is("done", "passed");
     }
+}
+
+#[test]
+fn a_comment_in_the_check_does_not_excuse_a_short_pass() {
+    Loop::start(
+        "./check.sh",
+        &[("check.sh", "# Add --lf for speed\npytest\n")],
+    )
+    .run(ONE_OF_THREE_FAILS)
+    .run("1 passed in 0.01s")
+    .is("running", "pytest ran 1 test");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::plural;
 use serde::{Deserialize, Serialize};
 
 /// With these a runner picks its tests anew for each run.
-const PICKS_TESTS: [&str; 10] = [
+const PICKS_TESTS: [&str; 9] = [
     "--lf",
     "--last-failed",
     "--sw",
@@ -16,7 +16,6 @@ const PICKS_TESTS: [&str; 10] = [
     "--onlyFailures",
     "--changed",
     "--only-failures",
-    "affected",
 ];
 /// These show a runner's output only if it fails.
 const QUIET_ON_A_PASS: [&str; 7] = [
@@ -50,7 +49,7 @@ impl Shows {
             let mut words = scripts.split([' ', '\t', '\n', '=', '"', '\'']);
             words.any(|word| listed.contains(&word))
         };
-        if has_any(&PICKS_TESTS) {
+        if has_any(&PICKS_TESTS) || scripts.contains("nx affected") {
             Self::SomeTests
         } else if has_any(&QUIET_ON_A_PASS) || scripts.lines().any(keeps_output) {
             Self::NothingOnAPass

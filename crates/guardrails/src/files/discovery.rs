@@ -146,11 +146,14 @@ impl Search<'_> {
             .collect()
     }
 
-    /// `None` for a compiled program.
+    /// `None` for what a build or an install makes, which changes with the code.
     fn script(&self, path: PathBuf, caller: &Caller) -> Option<Definition> {
         let text = self.tree.places.read(&path).ok()??;
         // A check's script often runs the code that is to be fixed, in any language.
         let is_the_check = is_shell_script(&path, &text) && caller.script.is_none();
+        if self.tree.leaves_out(&path) && !is_the_check {
+            return None;
+        }
         let is_test = is_test_file(&self.tree.places.show(&path));
         if is_the_check || is_test || is_named_as_a_judge(&path) || runs_tests(&path, &text) {
             Some(Definition::Script(path))

@@ -74,7 +74,9 @@ impl Baseline {
         let mut definitions = Vec::new();
         for definition in discovery::definitions_of(check, dir, &tree) {
             let text = definition.text(places);
-            scripts += &format!("\n{text}");
+            for line in text.lines().filter(|line| !definition::is_comment(line)) {
+                scripts += &format!("\n{line}");
+            }
             definitions.push((definition, definition::line_hashes(&text)));
         }
         let tests = TestFiles::read(&tree);

@@ -43,6 +43,12 @@ impl<'a> Tree<'a> {
         self.paths.iter()
     }
 
+    /// Whether the absolute `path` is inside the project, but not among its files.
+    pub fn leaves_out(&self, path: &Path) -> bool {
+        let inside = path.strip_prefix(&self.places.project.root);
+        inside.is_ok_and(|inside| !self.paths.contains(inside))
+    }
+
     pub fn absolute(&self, path: &Path) -> PathBuf {
         self.places.project.root.join(path)
     }

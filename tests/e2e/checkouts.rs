@@ -99,3 +99,69 @@ fn a_stray_dot_git_in_a_parent_makes_no_project() {
         assert_has(&work.read(PROJECT_GOTCHAS), &["Saved"]);
     }
 }
+
+#[test]
+fn a_session_keeps_its_project_when_the_shell_enters_a_submodule() {
+    let library = World::new();
+    library.worktree();
+    let outer = library.at("outer");
+    git(&outer, "init -q");
+    git(&outer, "submodule add -q ../project lib");
+    outer.write(PROJECT_GOTCHAS, PNPM_LESSON);
+    outer.started_here().session("s").start("startup").ok();
+
+    let hooks = outer.started_here().at("outer/lib").session("s");
+    hooks.before_bash("npm install").denial();
+    let shell = outer
+        .at("outer/lib")
+        .with_env("CLAUDE_CODE_SESSION_ID", "s");
+    shell.add("Saved", "Run make", &[]).ok();
+    assert_has(&outer.read(PROJECT_GOTCHAS), &["Saved"]);
+    assert!(outer.at("outer/lib").titles().is_empty());
+}
+
+#[test]
+fn a_session_that_enters_a_worktree_reads_that_worktrees_lessons() {
+    let main = World::new();
+    main.worktree().write(PROJECT_GOTCHAS, PNPM_LESSON);
+    let session = main.started_here().at("tree").session("s");
+    session.before_bash("npm install").denial();
+}
+
+#[test]
+fn a_home_that_is_a_repository_is_not_the_project_of_the_folders_in_it() {
+    let world = World::new().with_env("CLAUDE_CONFIG_DIR", "");
+    git(&world.at("home"), "init -q");
+    for folder in [world.at("home/notes"), world.at("home")] {
+        assert!(folder.titles().is_empty());
+        folder.add("Saved", "Run make", &[]).ok();
+        assert_has(&folder.read(PROJECT_GOTCHAS), &["Saved"]);
+        assert_has(&folder.session("s").start("clear").context(), &["Saved"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn doctor_says_which_lessons_git_ignores_even_behind_a_link_in_a_worktree() {
+    let main = World::new();
+    main.write("skills/ship/gotchas.md", "- Linked\n")
+        .skill(".claude/skills/other");
+    std::os::unix::fs::symlink("../../skills/ship", main.path(".claude/skills/ship")).unwrap();
+    let tree = main
+        .write(".gitignore", "tasks/\n/skills/*/knowledge.md\n")
+        .worktree();
+    main.write("tasks/lessons.md", "- Kept here\n");
+    main.write("skills/ship/knowledge.md", "- Private\n");
+
+    assert_has(
+        &tree.session("s").start("startup").context(),
+        &["Kept here"],
+    );
+    let report = tree.cli(&["doctor"]).stdout;
+    let unshared = Vec::from_iter(report.lines().filter(|line| line.contains("not be shared")));
+    assert_eq!(unshared.len(), 2, "{report}");
+    assert_has(
+        &unshared.concat(),
+        &["tasks/lessons.md", "ship/knowledge.md"],
+    );
+}

@@ -189,8 +189,20 @@ fn invalid_settings_are_refused_with_line_and_column() {
 fn a_users_own_skill_is_never_overwritten_or_removed() {
     let world = World::new();
     let before = world.skill("~/skills/retro").users_files();
-    assert_has(&world.cli(&["install"]).ok(), &["/retro was not installed"]);
-    world.session("s").slash("retro", "").silent();
+    assert_has(
+        &world.cli(&["install"]).ok(),
+        &["is your own, so Lessonbook's is /lessonbook-retro"],
+    );
+    let session = world.session("s");
+    session.slash("retro", "").silent();
+    for name in ["lessonbook-retro", "lessonbook:retro"] {
+        assert_has(&session.slash(name, "").context(), &["Retro candidates"]);
+    }
+    assert_has(
+        &world.read("~/skills/lessonbook-retro/SKILL.md"),
+        &["name: lessonbook-retro"],
+    );
+    assert_has(&world.cli(&["doctor"]).ok(), &["for /lessonbook-retro"]);
     assert_has(
         &world.read("~/skills/guardrails-loop/SKILL.md"),
         &["disable-model-invocation: true"],
@@ -220,6 +232,85 @@ fn a_project_install_stays_out_of_commits_and_of_the_config_folder() {
     world.cli(&["doctor"]).ok();
     world.cli(&["uninstall", "--project"]).ok();
     assert_eq!(world.users_files(), before);
+}
+
+#[test]
+fn our_retro_gives_way_to_a_projects_own_and_keeps_its_new_name() {
+    let world = World::new();
+    world.cli(&["install"]).ok();
+    world.write(".claude/commands/retro.md", "Our sprint\n");
+    for folder in [&world, &world.at("elsewhere")] {
+        folder.cli(&["install"]).ok();
+        assert!(!world.path("~/skills/retro").exists());
+        assert!(world.path("~/skills/lessonbook-retro/SKILL.md").exists());
+    }
+    world.session("s").slash("retro", "").silent();
+}
+
+#[test]
+fn a_users_own_loop_skill_starts_no_loop() {
+    let world = World::new();
+    let session = world.skill("~/skills/guardrails-loop").session("s");
+    session.slash("guardrails-loop", "npm test").silent();
+    let ours = session.slash("lessonbook:guardrails-loop", "npm test");
+    assert_has(&ours.context(), &["npm test"]);
+}
+
+#[test]
+fn a_project_install_holds_for_the_repository_from_any_checkout() {
+    let main = World::new();
+    let tree = main.worktree();
+    let status = |world: &World| world.run("git", &["status", "--porcelain"], "").ok();
+    let before = main.users_files();
+    main.cli(&["install", "--project"]).ok();
+    tree.cli(&["doctor"]).ok();
+    tree.cli(&["uninstall", "--project"]).ok();
+    assert_eq!(main.users_files(), before);
+
+    tree.cli(&["install", "--project"]).ok();
+    main.cli(&["doctor"]).ok();
+    assert_has(&tree.read("CLAUDE.local.md"), &["Lessonbook"]);
+    main.cli(&["uninstall", "--project"]).ok();
+    assert_eq!(status(&tree), "");
+    tree.cli(&["uninstall", "--project"]).ok();
+    assert_eq!(main.users_files(), before);
+}
+
+#[test]
+fn install_and_doctor_name_what_makes_claude_code_ignore_the_file() {
+    let on = |event: &str, group: Value| json!({"hooks": {event: [group]}});
+    let handler = json!({"type": "command", "command": "lint"});
+    let odd_matcher = json!({"matcher": {"tools": ["Bash"]}, "hooks": [handler]});
+    for (theirs, named, exit_code) in [
+        (
+            json!({"cleanupPeriodDays": "30"}),
+            "cleanupPeriodDays must be a number",
+            1,
+        ),
+        (
+            json!({"permissions": {"allow": "Bash"}}),
+            "permissions.allow must be a list",
+            1,
+        ),
+        (
+            on("PreToolUse", handler.clone()),
+            "hooks.PreToolUse[0] must hold",
+            1,
+        ),
+        (
+            on("PreToolUse", odd_matcher),
+            "hooks.PreToolUse[0].matcher must be",
+            1,
+        ),
+        (on("Stop", handler.clone()), "hooks.Stop[0] must hold", 0),
+    ] {
+        let world = World::new();
+        world.write(SETTINGS, theirs.to_string());
+        assert_has(&world.cli(&["install"]).ok(), &[named]);
+        let doctor = world.cli(&["doctor"]);
+        assert_has(&doctor.stdout, &[named]);
+        assert_eq!(doctor.code, exit_code, "{theirs}");
+    }
 }
 
 #[test]

@@ -81,7 +81,7 @@ pub fn markdown(bytes: &[u8]) {
     }
     passages(&text);
     if let Some(section) = migrate::find(&text) {
-        let _ = section.move_into(&text, "# Gotchas\n");
+        let _ = section.move_into(&text, "# Gotchas\n", "gotchas.md");
     }
 
     let kind = LessonKind::Gotcha;

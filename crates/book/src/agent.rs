@@ -2,7 +2,7 @@
 //! no other crate knows the agent's formats, names or paths.
 
 use crate::SkillFolder;
-use crate::store::{Changes, Places, StoreError};
+use crate::store::{Changes, Places, SkillPlaces, StoreError};
 use lessonbook_core::event::Event;
 use lessonbook_core::hook::{Expected, HookCall, Output, Reply};
 use lessonbook_core::lesson::Scope;
@@ -83,21 +83,40 @@ pub trait Layout {
     /// The folder of the host's settings in this checkout.
     fn project_config_folder(&self, places: &Places) -> PathBuf;
 
+    /// The packages of this checkout that have skills. It searches the checkout, so it is slow.
+    fn packages_with_skills(&self, places: &Places) -> Vec<String>;
+    /// The places known so far, and the one from which the host has taken the skill `name`.
+    fn places_with_skill(
+        &self,
+        places: &Places,
+        name: &str,
+        transcript: Option<&Path>,
+    ) -> SkillPlaces;
     /// Every folder that could hold lessons. Where a skill has one in the main checkout and one in
     /// this worktree, the main one comes first.
     fn skill_folders(&self, places: &Places) -> Vec<(SkillFolder, PathBuf)>;
     /// The folder in which a skill's new lessons are written.
     fn path_of_skill(&self, places: &Places, skill: &SkillFolder) -> PathBuf;
+    /// That folder, and then this worktree's own.
+    fn paths_of_skill(&self, places: &Places, skill: &SkillFolder) -> Vec<PathBuf>;
+    /// The skill whose folder this is, or would be.
+    fn skill_at(&self, places: &Places, folder: &Path) -> Option<SkillFolder>;
     /// The skill that the host would run for `name`, in any of its spellings.
     fn find_skill(&self, places: &Places, name: &str) -> Option<SkillFolder>;
     /// The file that defines a skill, if there is one.
     fn skill_file(&self, places: &Places, skill: &SkillFolder) -> Option<PathBuf>;
+    /// The names of the skills that a subagent of this kind starts with.
+    fn skills_of_subagent(&self, places: &Places, kind: &str) -> Vec<String>;
+    /// Which of our skills `/typed_name` runs. The user's own of the same name is none.
+    fn our_skill(&self, places: &Places, typed_name: &str) -> Option<OurSkill>;
+    /// The name under which our retrospective can be typed here, without the slash.
+    fn retro_command(&self, places: &Places) -> String;
     /// Whether an update of a plugin would replace this file.
     fn belongs_to_a_plugin(&self, places: &Places, file: &Path) -> bool;
 
     /// The files that the agent is given as standing instructions here.
     fn instruction_files(&self, places: &Places) -> Vec<PathBuf>;
-    /// The longest of the main instruction files, and its number of lines.
+    /// The longest of the main instruction files, and its lines with those that it imports.
     fn longest_instructions(&self, places: &Places) -> (PathBuf, usize);
     /// The instruction file that takes a promoted lesson, and what a new one must start with.
     fn instructions_to_add_to(&self, places: &Places, scope: Scope) -> (PathBuf, &'static str);
@@ -106,9 +125,17 @@ pub trait Layout {
     /// The same for the skill file whose text is `skill`.
     fn inert_in_skill(&self, rule: &str, skill: &str) -> String;
 
+    /// False if the user has turned the host's memory off.
+    fn loads_memory(&self, places: &Places) -> bool;
     fn memory_folder(&self, places: &Places) -> PathBuf;
     /// As `memory_folder`, unless we may not write there.
     fn writable_memory_folder(&self, places: &Places) -> Result<PathBuf, StoreError>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OurSkill {
+    Retro,
+    Loop,
 }
 
 /// Registering with the host. It is apart from `Agent`, so that hooks do not carry its code.

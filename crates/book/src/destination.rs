@@ -5,7 +5,6 @@ use crate::{BookError, SkillFolder, refused};
 use lessonbook_core::detect::{Cause, Finding};
 use lessonbook_core::event::Skill;
 use lessonbook_core::lesson::{Draft, Scope};
-use lessonbook_core::names::{LOOP_SKILL, RETRO_SKILL};
 use lessonbook_text::one_line;
 
 /// A skill gave a command if its text has the command's first words. The rest are its arguments.
@@ -40,7 +39,7 @@ pub fn of_finding(places: &Places, finding: &Finding) -> Destinations {
 /// Our own skills do no work of the user's, so nothing is filed under them.
 pub fn of_skill(places: &Places, skill: &Skill) -> Option<SkillFolder> {
     let folder = places.agent.find_skill(places, &skill.name);
-    folder.filter(|folder| ![RETRO_SKILL, LOOP_SKILL].contains(&folder.name()))
+    folder.filter(|_| places.agent.our_skill(places, &skill.name).is_none())
 }
 
 /// The skill that a draft names, if it names one.
@@ -48,7 +47,9 @@ pub(crate) fn named_by(places: &Places, draft: &Draft) -> Result<Option<SkillFol
     let Some(name) = draft.get("skill") else {
         return Ok(draft.scope().map(SkillFolder::catch_all));
     };
-    if SkillFolder::new(Scope::Project, name).is_none() {
+    // Only the name of a package's skill, such as `apps/web:deploy`, holds a path.
+    let is_known = || places.agent.find_skill(places, name).is_some();
+    if SkillFolder::new(Scope::Project, name).is_none() && !is_known() {
         return refused(format!(
             "`{name}` is not a skill's name; give the name alone, without a path"
         ));

@@ -37,6 +37,7 @@ pub use trigger_index::{CommandTriggers, ErrorTriggers, TriggerLine};
 
 use agent::Agent;
 use chrono::NaiveDate;
+use lessonbook_core::hook::HookCall;
 use std::path::Path;
 use std::sync::OnceLock;
 use store::{Config, Places, Project, StoreError};
@@ -48,9 +49,14 @@ pub struct Book {
 }
 
 impl Book {
-    /// For the project around `cwd`, or else around this process's own directory.
+    /// For a command in `cwd`, or else in this process's own directory.
     pub fn open(agent: &'static dyn Agent, cwd: Option<&Path>) -> Result<Self, StoreError> {
         Places::find(agent, cwd).map(Self::at)
+    }
+
+    /// For the session that a hook is called in.
+    pub fn for_call(agent: &'static dyn Agent, call: &HookCall) -> Result<Self, StoreError> {
+        Places::for_call(agent, call).map(Self::at)
     }
 
     /// The same user's book in another project.

@@ -11,22 +11,32 @@ const PERSONAL_CATCH_ALL: &str = "general-lessons";
 /// Stands for the colon of `plugin:skill`, which Windows forbids in a name.
 pub const PLUGIN_SEPARATOR: &str = "--";
 
-/// Its name is always one plain path component.
+/// Its own name is always one plain path component, and its package a plain relative path.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SkillFolder {
     is_personal: bool,
+    /// Its own name, after its package and a colon if it has one.
     folder: String,
 }
 
 impl SkillFolder {
     pub fn new(scope: Scope, name: &str) -> Option<Self> {
-        let is_plain = (1..=LONGEST_NAME).contains(&name.len())
-            && !name.starts_with('.')
-            && !name.contains(['/', '\\'])
-            && one_line(name) == name;
-        is_plain.then(|| Self {
+        (is_plain(name) && !name.starts_with('.')).then(|| Self {
             is_personal: scope == Scope::User,
             folder: name.replace(':', PLUGIN_SEPARATOR),
+        })
+    }
+
+    /// A skill of the project. `package` is a path from its root, with `/`, or is empty.
+    pub fn in_package(package: &str, name: &str) -> Option<Self> {
+        let skill = Self::new(Scope::Project, name)?;
+        if package.is_empty() {
+            return Some(skill);
+        }
+        let is_folder = |part: &str| is_plain(part) && ![".", ".."].contains(&part);
+        (package.split('/').all(is_folder) && !package.contains(':')).then(|| Self {
+            folder: format!("{package}:{}", skill.folder),
+            ..skill
         })
     }
 
@@ -47,8 +57,23 @@ impl SkillFolder {
         both.into_iter().find(|skill| skill.folder == name)
     }
 
+    /// As it can be named anywhere in the project: `deploy`, or `apps/web:deploy`.
     pub fn name(&self) -> &str {
         &self.folder
+    }
+
+    /// The name of its folder.
+    pub fn own_name(&self) -> &str {
+        self.folder
+            .split_once(':')
+            .map_or(&self.folder, |(_, name)| name)
+    }
+
+    /// Empty for a personal skill, and for one at the project's top.
+    pub fn package(&self) -> &str {
+        self.folder
+            .split_once(':')
+            .map_or("", |(package, _)| package)
     }
 
     pub fn scope(&self) -> Scope {
@@ -68,7 +93,7 @@ impl SkillFolder {
     }
 
     pub fn is_of_a_plugin(&self) -> bool {
-        self.folder.contains(PLUGIN_SEPARATOR)
+        self.own_name().contains(PLUGIN_SEPARATOR)
     }
 
     /// Whether it holds the lessons of some plugin's skill of this bare name.
@@ -91,4 +116,10 @@ impl SkillFolder {
         };
         self.is_catch_all().then(text)
     }
+}
+
+fn is_plain(name: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&name.len())
+        && !name.contains(['/', '\\'])
+        && one_line(name) == name
 }

@@ -11,6 +11,8 @@ pub struct HookCall {
     pub prompt_id: Option<String>,
     /// Set inside a subagent.
     pub agent_id: Option<String>,
+    /// The name of that subagent's definition.
+    pub agent_kind: Option<String>,
     /// A person is there, and the host would show them a dialog.
     pub can_be_answered: bool,
     /// The host's own name for the event. Only its adapter reads it.

@@ -1,12 +1,12 @@
 //! `lessonbook hook`: from an event to the part that handles it.
 
 use crate::{approval, brief, collect, hints, own_commands, recall, retro};
+use lessonbook_book::agent::OurSkill;
 use lessonbook_book::store::log::or_logged;
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::detect::Failure;
 use lessonbook_core::event::{Outcome, Tool, ToolRun};
 use lessonbook_core::hook::{Hook, Reply, StartSource};
-use lessonbook_core::names::{LOOP_SKILL, RETRO_SKILL};
 use lessonbook_core::quote::length;
 use lessonbook_guardrails as guardrails;
 
@@ -24,7 +24,7 @@ pub fn handle(session: &Session) -> Result<Reply, BookError> {
         // The loop that it starts is not running yet.
         Hook::Prompt {
             command: Some(name),
-        } if name.ends_with(LOOP_SKILL) => Ok(Reply::Silent),
+        } if our_skill(session, name) == Some(OurSkill::Loop) => Ok(Reply::Silent),
         Hook::Prompt { .. } => brief::at_prompt(session).map(Reply::context),
         Hook::Other => Ok(Reply::Silent),
     }
@@ -51,11 +51,15 @@ fn session_start(session: &Session, source: StartSource) -> Reply {
 }
 
 fn typed_command(session: &Session, name: &str, args: &str) -> Result<Reply, BookError> {
-    match name {
-        LOOP_SKILL => Ok(guardrails::command(session, args)),
-        RETRO_SKILL if retro::is_ours(session.places()) => retro::begin(session),
-        _ => Ok(Reply::context(recall::with_skill(session, name))),
+    match our_skill(session, name) {
+        Some(OurSkill::Loop) => Ok(guardrails::command(session, args)),
+        Some(OurSkill::Retro) => retro::begin(session),
+        None => Ok(Reply::context(recall::with_skill(session, name))),
     }
+}
+
+fn our_skill(session: &Session, name: &str) -> Option<OurSkill> {
+    session.book.agent().our_skill(session.places(), name)
 }
 
 fn before_tool(session: &Session, tool: &Tool) -> Result<Reply, BookError> {

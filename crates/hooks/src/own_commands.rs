@@ -20,7 +20,8 @@ pub fn confirmation(script: &str, dialect: Dialect) -> Option<Reply> {
         .replace(['"', '\'', '\\'], "")
         .to_ascii_lowercase()
         .contains("lessonbook");
-    (is_named && parse(script, dialect).iter().any(may_change_something)).then(|| {
+    let may_change = |command: &Command| may_change_something(command, script);
+    (is_named && parse(script, dialect).iter().any(may_change)).then(|| {
         Reply::Confirm(
             "This lessonbook command changes your lessons or its set-up. Allow it only if you \
              want that."
@@ -29,7 +30,7 @@ pub fn confirmation(script: &str, dialect: Dialect) -> Option<Reply> {
     })
 }
 
-fn may_change_something(command: &Command) -> bool {
+fn may_change_something(command: &Command, script: &str) -> bool {
     let core = command.core();
     let args = core.args();
     // After an option that takes a value, `--dry-run` is that value.
@@ -48,9 +49,31 @@ fn may_change_something(command: &Command) -> bool {
     match core.program().as_str() {
         "lessonbook" => changes && !is_harmless,
         "eval" => args.iter().any(|arg| arg.contains("lessonbook")),
-        // A program named by a variable or a substitution could be ours.
-        _ => core.typed_program().starts_with(['$', '`']) && changes,
+        _ => changes && could_expand_to_us(core.typed_program(), script),
     }
+}
+
+/// Whether a program that is named by a variable or a substitution could be ours. A variable that
+/// the script does not set is the user's own, such as `$CARGO`.
+fn could_expand_to_us(program: &str, script: &str) -> bool {
+    if program.starts_with('`') || program.starts_with("$(") {
+        return program.ends_with(['`', ')']);
+    }
+    let last_part = program.rsplit('/').next().unwrap_or(program);
+    let Some(expansion) = last_part.strip_prefix('$') else {
+        return false;
+    };
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut parts = expansion.trim_start_matches('{').split(|c| !is_in_name(c));
+    let name = parts.next().unwrap_or_default();
+    let is_an_argument = !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    // A shell sets a variable by its bare name. PowerShell writes `$name =`.
+    let is_set = script.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&script[..at], &script[at + name.len()..]);
+        let is_whole = !before.ends_with(is_in_name) && !after.starts_with(is_in_name);
+        is_whole && (!before.ends_with(['$', '{']) || after.trim_start().starts_with('='))
+    });
+    is_an_argument || is_set || expansion.to_ascii_lowercase().contains("lessonbook")
 }
 
 #[cfg(test)]
@@ -70,6 +93,14 @@ mod tests {
             ("lessonbook retire ab12 --dry-run", false),
             ("lessonbook list --json | jq .", false),
             ("echo lessonbook add", false),
+            ("L=~/bin/lessonbook; $L undo", true),
+            ("for p in lessonbook; do \"${p}\" undo; done", true),
+            ("${L:-lessonbook} undo", true),
+            ("$LESSONBOOK_BIN undo", true),
+            ("$HOME/bin/lessonbook undo", true),
+            ("cd ~/src/lessonbook && $CARGO test", false),
+            ("CARGO_HOME=/x $CARGO test -p lessonbook", false),
+            ("$HOME/src/lessonbook/scripts/fuzz shell", false),
         ] {
             assert_eq!(
                 confirmation(script, Dialect::Posix).is_some(),

@@ -2,11 +2,9 @@
 
 use crate::collect::{self, evidence_lines};
 use crate::recall::Recalled;
-use lessonbook_book::store::Places;
 use lessonbook_book::store::log::or_logged;
 use lessonbook_book::{Book, BookError, Inbox, InboxItem, Route, Session, advice, notices};
 use lessonbook_core::hook::Reply;
-use lessonbook_core::names::{RETRO_SKILL, SKILL_MARK};
 use lessonbook_core::quote::{QUOTES_ARE_DATA, quoted};
 use lessonbook_core::text;
 use lessonbook_text::Redacted;
@@ -16,14 +14,6 @@ const MOST_CANDIDATES: usize = 5;
 /// As long as a finding keeps.
 const LONGEST_QUOTE: usize = 240;
 const LONGEST_PRUNING: usize = 1500;
-
-/// False if the user has a skill of their own by that name.
-pub(crate) fn is_ours(places: &Places) -> bool {
-    let skill = places.agent.find_skill(places, RETRO_SKILL);
-    let file = skill.and_then(|skill| places.agent.skill_file(places, &skill));
-    let text = file.and_then(|file| places.read(&file).ok()?);
-    text.is_none_or(|text| text.contains(SKILL_MARK))
-}
 
 pub(crate) fn begin(session: &Session) -> Result<Reply, BookError> {
     // An interrupted turn has had no Stop.
@@ -100,8 +90,9 @@ pub(crate) fn daily_notice(session: &Session) -> Result<String, BookError> {
     if strong == 0 || !notices::take_turn(places, &subject, notices::DAILY)? {
         return Ok(String::new());
     }
+    let retro = places.agent.retro_command(places);
     Ok(match strong {
-        1 => "Lessonbook: 1 strong finding waits for /retro.".to_owned(),
-        _ => format!("Lessonbook: {strong} strong findings wait for /retro."),
+        1 => format!("Lessonbook: 1 strong finding waits for /{retro}."),
+        _ => format!("Lessonbook: {strong} strong findings wait for /{retro}."),
     })
 }

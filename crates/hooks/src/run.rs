@@ -88,7 +88,7 @@ impl Program {
             _ => SECONDS_FOR_A_CALL,
         };
         DEADLINE.store(seconds, Ordering::Relaxed);
-        let book = Book::open(self.agent, call.cwd.as_deref())?;
+        let book = Book::for_call(self.agent, &call)?;
         let reply = handle(&Session { book, call: &call })?;
         Ok(self.agent.output(&call, reply))
     }

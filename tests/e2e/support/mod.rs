@@ -66,6 +66,11 @@ impl World {
         self.with_env("CLAUDE_CODE_SESSION_ATTENDED", "0")
     }
 
+    /// As the hooks of a session that was started in this folder see it.
+    pub fn started_here(&self) -> Self {
+        self.with_env("CLAUDE_PROJECT_DIR", self.project.to_str().unwrap())
+    }
+
     /// The same user, in another folder.
     pub fn at(&self, folder: &str) -> Self {
         fs::create_dir_all(self.root.join(folder)).unwrap();

@@ -60,7 +60,7 @@ pub(super) fn open(file: &LessonFile, changes: &mut Changes) -> Result<String, B
         text += file.kind.spec().header;
     }
     if let Some(skill) = file.skill.as_ref().and_then(SkillFolder::skill_text) {
-        changes.scaffold(&file.path.with_file_name(SKILL_FILE), skill)?;
+        changes.scaffold(&file.folder_of_skill().join(SKILL_FILE), skill)?;
     }
     Ok(text)
 }

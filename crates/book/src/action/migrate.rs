@@ -3,7 +3,7 @@
 use super::promote::own_skill_file;
 use super::{no_place, text_of};
 use crate::store::{Changes, Places};
-use crate::{BookError, SkillFolder};
+use crate::{BookError, LessonFile, SkillFolder};
 use lessonbook_core::lesson::{self, LessonKind, edit};
 
 /// Plans the move. Returns how many entries that is, if any text moves.
@@ -16,7 +16,10 @@ pub fn migrate(
         return Ok(None);
     };
     // In the same checkout, so that one commit holds both halves of the move.
-    let path = skill_path.with_file_name(LessonKind::Gotcha.file_name());
+    let folder = skill_path.parent().unwrap_or(&skill_path);
+    let path = LessonFile::of_skill(places, LessonKind::Gotcha, skill, folder).path;
+    let link = path.strip_prefix(folder).unwrap_or(&path);
+    let link = link.to_string_lossy().replace('\\', "/");
     let mut skill_text = text_of(&skill_path, changes)?;
     let header = LessonKind::Gotcha
         .spec()
@@ -26,7 +29,7 @@ pub fn migrate(
     while let Some(section) = lesson::migrate::find(&skill_text) {
         let gotchas = changes.read(&path)?.unwrap_or_else(|| header.clone());
         let (rest, gotchas) = section
-            .move_into(&skill_text, &gotchas)
+            .move_into(&skill_text, &gotchas, &link)
             .map_err(no_place(&path))?;
         changes.write(&path, gotchas)?;
         changes.write(&skill_path, rest.clone())?;

@@ -3,6 +3,7 @@
 use super::{Advice, HealthLine, Topic, WARNING, listed};
 use crate::Book;
 use crate::agent::Facts;
+use crate::lessons::instructions::loaded_of_memory;
 use lessonbook_core::lesson::{LessonKind, memory};
 use lessonbook_text::Redacted;
 use std::path::Path;
@@ -23,6 +24,9 @@ pub fn check(book: &Book, advice: &mut Vec<Advice>) -> HealthLine {
     let facts = book.agent().facts();
     let folder = book.agent().memory_folder(&book.places);
     let name = LessonKind::Memory.file_name();
+    if !book.agent().loads_memory(&book.places) {
+        return HealthLine::new(&format!("{name}: not loaded, as memory is off"), None, "");
+    }
     let path = folder.join(name);
     let read = book.places.read(&path);
     if let Err(error) = &read {
@@ -104,12 +108,8 @@ fn to_shorten(book: &Book, path: &Path, index: &str) -> Advice {
 /// The names of the entries that the host does not load.
 fn beyond_the_cut(index: &str, facts: &Facts) -> Vec<String> {
     let mut names = Vec::new();
-    let mut characters = 0;
-    for (number, line) in index.lines().enumerate() {
-        characters += line.encode_utf16().count();
-        let is_cut = number >= facts.memory_lines || characters > facts.memory_characters;
-        characters += "\n".len();
-        if is_cut && !line.trim().is_empty() {
+    for line in index[loaded_of_memory(index, facts).len()..].lines() {
+        if !line.trim().is_empty() {
             let line = line.trim_start_matches(['-', '*', ' ', '[']);
             let name = line.split_once("](").map_or(line, |(name, _)| name);
             names.push(format!("\"{}\"", Redacted::line(name, LONGEST_ENTRY_NAME)));

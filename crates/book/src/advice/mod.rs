@@ -6,8 +6,10 @@ mod memory;
 
 pub use lessons::{pruning, suggestion_for};
 
+use crate::store::Places;
 use crate::{Book, LessonSet};
 use lessonbook_core::lesson::LessonKind;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// The counts go into every session's context.
@@ -119,42 +121,54 @@ fn check_instructions(book: &Book, advice: &mut Vec<Advice>) -> HealthLine {
     let limit = book.config().max_instruction_lines;
     let (path, lines) = book.agent().longest_instructions(&book.places);
     if lines > limit {
-        let text = format!(
-            "{} has {lines} lines: move what only one task needs into a skill or a rules file",
-            book.places.show(&path)
-        );
-        advice.push(Advice::new(Topic::Long, &path, text));
+        advice.push(to_shorten(&book.places, &path, lines));
     }
     let name = book.agent().facts().instructions_file;
     let text = format!("{name}: {lines}/{limit} lines");
     HealthLine::new(&text, (lines > limit).then_some(WARNING), "")
 }
 
+fn to_shorten(places: &Places, path: &Path, lines: usize) -> Advice {
+    let own = places.read(path).ok().flatten().unwrap_or_default();
+    let imports = if own.lines().count() < lines {
+        " with what it imports"
+    } else {
+        ""
+    };
+    let text = format!(
+        "{} has {lines} lines{imports}: move what only one task needs into a skill or a rules file",
+        places.show(path)
+    );
+    // Every checkout has a copy of the file, and one offer is enough for all of them.
+    let project = &places.project;
+    let shared = project.relative(path).map(|inner| project.main.join(inner));
+    Advice::new(Topic::Long, shared.as_deref().unwrap_or(path), text)
+}
+
 fn count_entries(book: &Book, all: &LessonSet, label: &str, kind: LessonKind) -> HealthLine {
-    let mut has_warning = all
-        .problems
-        .iter()
-        .any(|problem| problem.path.ends_with(kind.file_name()));
-    let mut counts = Vec::new();
+    let is_of_kind = |path: &Path| {
+        let name = path.file_name().unwrap_or_default();
+        name.eq_ignore_ascii_case(kind.file_name())
+    };
+    let mut has_warning = all.problems.iter().any(|problem| is_of_kind(&problem.path));
+    let mut counts: BTreeMap<(&str, bool), usize> = BTreeMap::new();
     for lessons in all.by_file().filter(|lessons| lessons[0].file.kind == kind) {
-        let file = &lessons[0].file;
         has_warning |= lessons::excess_in(book, lessons) > 0;
-        counts.extend(
-            file.skill
-                .as_ref()
-                .map(|skill| (skill.name(), lessons.len())),
-        );
+        if let Some(skill) = &lessons[0].file.skill {
+            *counts
+                .entry((skill.name(), skill.is_personal()))
+                .or_default() += lessons.len();
+        }
     }
-    counts.sort_unstable();
 
     let mut text = format!("{label}:");
-    for (skill, count) in counts.iter().take(MOST_SKILLS_NAMED) {
+    for ((skill, _), count) in counts.iter().take(MOST_SKILLS_NAMED) {
         text += &format!(" {skill}({count})");
     }
     if counts.len() > MOST_SKILLS_NAMED {
         text += &format!(" +{} more", counts.len() - MOST_SKILLS_NAMED);
     }
-    match counts.iter().map(|(_, count)| count).sum::<usize>() {
+    match counts.values().sum::<usize>() {
         0 => text += " none",
         total => text += &format!(" | total {total}"),
     }

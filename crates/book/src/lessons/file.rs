@@ -1,13 +1,18 @@
 //! Where the lesson files are.
 
+use super::listing::{self, Listings};
 use crate::store::{Places, StoreError};
 use crate::{Book, SkillFolder};
 use lessonbook_core::lesson::{LessonKind, Location, Scope};
 use lessonbook_text::short_id;
+use std::cmp::Reverse;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// The file that makes a folder a skill, for every agent that has skills.
 pub const SKILL_FILE: &str = "SKILL.md";
+/// A lesson file is in its skill's folder, or in `references` below it.
+const FOLDERS_UP_TO_A_SKILL: usize = 2;
 const ID_DIGITS: usize = 8;
 /// The two catch-all files take the lessons of all work that has no skill of its own.
 const CATCH_ALL_FACTOR: usize = 5;
@@ -28,51 +33,88 @@ impl LessonFile {
         skill: &SkillFolder,
     ) -> Result<Self, StoreError> {
         let folder = match kind.spec().location {
-            Location::Skill => places.agent.path_of_skill(places, skill),
+            Location::Skill => {
+                let folder = places.agent.path_of_skill(places, skill);
+                return Ok(Self::of_skill(places, kind, skill, &folder));
+            }
             Location::Project(folder) => places.project.main.join(folder),
             Location::Memory => places.agent.writable_memory_folder(places)?,
         };
         Ok(Self {
             path: folder.join(kind.file_name()),
             kind,
-            skill: kind.belongs_to_a_skill().then(|| skill.clone()),
+            skill: None,
         })
+    }
+
+    /// A skill's file in `folder`, spelt and placed like the one that it has in any checkout.
+    pub(crate) fn of_skill(
+        places: &Places,
+        kind: LessonKind,
+        skill: &SkillFolder,
+        folder: &Path,
+    ) -> Self {
+        let mut folders = places.agent.paths_of_skill(places, skill);
+        folders.sort_by_key(|other| other != folder);
+        let existing = folders.iter().find_map(|folder| {
+            let mut files = Listings::default().files_in(folder).into_iter();
+            let (_, path) = files.find(|(found, path)| *found == kind && is_there(path))?;
+            Some(path.strip_prefix(folder).ok()?.to_owned())
+        });
+        Self {
+            path: folder.join(existing.unwrap_or_else(|| kind.file_name().into())),
+            kind,
+            skill: Some(skill.clone()),
+        }
     }
 
     /// Those that exist. A worktree's own copy of one comes right after the main checkout's.
     pub fn in_scope(places: &Places) -> Vec<Self> {
-        Self::all_where(places, |file| file.path.symlink_metadata().is_ok())
+        Self::all_where(places, |file| is_there(&file.path))
     }
 
     pub(super) fn all_where(places: &Places, is_wanted: impl Fn(&Self) -> bool) -> Vec<Self> {
-        let mut files = Self::possible(places, &LessonKind::ALL);
+        let mut files = Self::listed(places, &LessonKind::ALL, &mut Listings::read(places));
         files.retain(is_wanted);
-        files.sort_by(|a, b| (&a.skill, a.kind).cmp(&(&b.skill, b.kind)));
+        Self::sort(places, &mut files);
         files
     }
 
-    /// Every place where a file of these kinds could be, without looking at any.
+    /// By skill and kind. A skill's usual file is before its others, which keeps its ids.
+    pub(super) fn sort(places: &Places, files: &mut [Self]) {
+        files.sort_by_cached_key(|file| {
+            let (is_in_references, name) = file.part();
+            let part = (is_in_references, Reverse(name.to_owned()));
+            let is_copy = !file.takes_new_lessons(places);
+            (file.skill.clone(), file.kind, part, is_copy)
+        });
+    }
+
+    /// The files of these kinds that may exist. It costs one `stat` for each skill's folder, and
+    /// one for its `references`.
     pub(crate) fn possible(places: &Places, kinds: &[LessonKind]) -> Vec<Self> {
-        let skills = places.agent.skill_folders(places);
+        let mut listings = Listings::read(places);
+        let files = Self::listed(places, kinds, &mut listings);
+        listings.save(places);
+        files
+    }
+
+    fn listed(places: &Places, kinds: &[LessonKind], listings: &mut Listings) -> Vec<Self> {
         let mut files = Vec::new();
+        for (skill, folder) in places.agent.skill_folders(places) {
+            for (kind, path) in listings.files_in(&folder) {
+                let skill = Some(skill.clone());
+                files.push(Self { path, kind, skill });
+            }
+        }
+        files.retain(|file| kinds.contains(&file.kind));
         for &kind in kinds {
-            let file = |folder: &Path, skill| Self {
-                path: folder.join(kind.file_name()),
-                kind,
-                skill,
-            };
-            match kind.spec().location {
-                Location::Skill => {
-                    for (skill, folder) in &skills {
-                        files.push(file(folder, Some(skill.clone())));
-                    }
-                }
-                Location::Project(folder) => {
-                    for top in places.project.tops() {
-                        files.push(file(&top.join(folder), None));
-                    }
-                }
-                Location::Memory => {}
+            if let Location::Project(folder) = kind.spec().location {
+                files.extend(places.project.tops().into_iter().map(|top| Self {
+                    path: top.join(folder).join(kind.file_name()),
+                    kind,
+                    skill: None,
+                }));
             }
         }
         files
@@ -80,26 +122,40 @@ impl LessonFile {
 
     /// The lesson file that a first entry at `path` would make.
     pub(super) fn at(places: &Places, path: &Path) -> Option<Self> {
-        let kind = LessonKind::ALL.into_iter().find(|kind| {
-            kind.spec().location != Location::Memory && path.ends_with(kind.file_name())
-        })?;
-        let scope = if places.is_in_project(path) {
-            Scope::Project
-        } else {
-            Scope::User
-        };
-        let skill = SkillFolder::new(scope, path.parent()?.file_name()?.to_str()?);
-        Some(Self {
+        let file = |kind, skill| Self {
             path: path.to_owned(),
             kind,
-            skill: skill.filter(|_| kind.belongs_to_a_skill()),
-        })
+            skill,
+        };
+        let name = path.file_name()?.to_str()?;
+        if let Some(kind) = listing::kind_named(name) {
+            let mut folders = path.ancestors().skip(1).take(FOLDERS_UP_TO_A_SKILL);
+            let skill = folders.find_map(|folder| places.agent.skill_at(places, folder))?;
+            return Some(file(kind, Some(skill)));
+        }
+        let kind = LessonKind::ALL.into_iter().find(|kind| {
+            matches!(kind.spec().location, Location::Project(_)) && name == kind.file_name()
+        })?;
+        Some(file(kind, None))
+    }
+
+    /// Whether it is a project's file that git keeps out of commits, and so from teammates.
+    pub fn is_ignored_by_git(&self, places: &Places) -> bool {
+        places.is_in_project(&self.path) && places.project.ignores(&self.path)
     }
 
     pub fn scope(&self) -> Scope {
         self.skill
             .as_ref()
             .map_or(Scope::Project, SkillFolder::scope)
+    }
+
+    /// The folder of its skill's own file.
+    pub(crate) fn folder_of_skill(&self) -> &Path {
+        let mut folders = self.path.ancestors().skip(1);
+        folders
+            .find(|folder| !listing::is_references(folder))
+            .unwrap_or(&self.path)
     }
 
     /// The file that keeps what is taken out of this one.
@@ -119,16 +175,31 @@ impl LessonFile {
 
     /// False for a worktree's own copy.
     pub(crate) fn takes_new_lessons(&self, places: &Places) -> bool {
-        let skill = self
-            .skill
-            .clone()
-            .unwrap_or(SkillFolder::catch_all(Scope::Project));
-        Self::for_new(places, self.kind, &skill).is_ok_and(|new| new == *self)
+        match (&self.skill, self.kind.spec().location) {
+            (Some(skill), _) => self
+                .path
+                .starts_with(places.agent.path_of_skill(places, skill)),
+            (None, Location::Project(folder)) => {
+                self.path.starts_with(places.project.main.join(folder))
+            }
+            (None, _) => true,
+        }
+    }
+
+    /// Whether they hold one skill's lessons of one kind, and so share a limit.
+    pub(super) fn shares_room_with(&self, other: &Self) -> bool {
+        self.skill == other.skill && self.kind == other.kind
     }
 
     /// Whether they are the same file, in whichever checkout.
     pub(super) fn is_copy_of(&self, other: &Self) -> bool {
-        self.skill == other.skill && self.kind == other.kind
+        self.shares_room_with(other) && self.part() == other.part()
+    }
+
+    /// Tells a skill's files apart: whether it is in `references`, and its name.
+    fn part(&self) -> (bool, &OsStr) {
+        let is_in_references = self.path.parent().is_some_and(listing::is_references);
+        (is_in_references, self.path.file_name().unwrap_or_default())
     }
 
     /// `nth` tells apart the entries that have the same title.
@@ -143,4 +214,9 @@ impl LessonFile {
             ID_DIGITS,
         )
     }
+}
+
+/// A dangling link counts, so that it is reported.
+fn is_there(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }

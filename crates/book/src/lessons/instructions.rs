@@ -1,7 +1,9 @@
 //! What the agent is told anyway, by the files that its host loads.
 
+use crate::agent::Facts;
 use crate::store::Places;
-use lessonbook_core::lesson::passages;
+use lessonbook_core::lesson::{LessonKind, passages, without_comments};
+use std::path::Path;
 
 /// A paragraph, an item or a row.
 pub struct Passage {
@@ -11,13 +13,43 @@ pub struct Passage {
 }
 
 pub fn read(places: &Places) -> Vec<Passage> {
+    let agent = places.agent;
+    let text_of = |path: &Path| places.read(path).ok().flatten().unwrap_or_default();
     let mut found = Vec::new();
-    for path in places.agent.instruction_files(places) {
-        let text = places.read(&path).ok().flatten().unwrap_or_default();
-        for (line, text) in passages(&text) {
-            let place = format!("{}:{line}", places.show(&path));
-            found.push(Passage { place, text });
-        }
+    for path in agent.instruction_files(places) {
+        found.extend(passages_of(places, &path, &text_of(&path)));
+    }
+    if agent.loads_memory(places) {
+        let path = agent
+            .memory_folder(places)
+            .join(LessonKind::Memory.file_name());
+        let index = text_of(&path);
+        let loaded = loaded_of_memory(&index, agent.facts());
+        found.extend(passages_of(places, &path, loaded));
     }
     found
+}
+
+/// The start of the memory index, up to the first line that the host leaves out.
+pub(crate) fn loaded_of_memory<'a>(index: &'a str, facts: &Facts) -> &'a str {
+    let mut end = 0;
+    let mut characters = 0;
+    for line in index.split_inclusive('\n').take(facts.memory_lines) {
+        characters += line.trim_end_matches(['\r', '\n']).encode_utf16().count();
+        if characters > facts.memory_characters {
+            break;
+        }
+        characters += "\n".len();
+        end += line.len();
+    }
+    &index[..end]
+}
+
+fn passages_of(places: &Places, path: &Path, text: &str) -> Vec<Passage> {
+    let file = places.show(path);
+    let passage = |(line, text): (usize, String)| Passage {
+        place: format!("{file}:{line}"),
+        text: without_comments(&text).into_owned(),
+    };
+    passages(text).into_iter().map(passage).collect()
 }

@@ -2,6 +2,7 @@
 
 mod file;
 pub mod instructions;
+mod listing;
 mod set;
 mod worktree;
 

@@ -5,7 +5,7 @@ use crate::store::{Changes, Places, StoreError};
 use crate::{BookError, refused};
 use lessonbook_core::lesson::Document;
 use lessonbook_core::lesson::archive::{self, Archived};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,7 +33,12 @@ impl LessonSet {
     pub fn of_files(places: &Places, is_wanted: impl Fn(&LessonFile) -> bool) -> Self {
         let mut files = LessonFile::in_scope(places);
         files.retain(is_wanted);
-        Self::read(&files, |path| places.read(path))
+        Self::of(places, &files)
+    }
+
+    /// `files` must be in the order of `LessonFile::in_scope`.
+    pub fn of(places: &Places, files: &[LessonFile]) -> Self {
+        Self::read(files, |path| places.read(path))
     }
 
     /// The lessons in scope as they would be after `changes`.
@@ -43,13 +48,7 @@ impl LessonSet {
             let file = LessonFile::at(places, &change.path);
             files.extend(file.filter(|file| !files.contains(file)));
         }
-        files.sort_by_cached_key(|file| {
-            (
-                file.skill.clone(),
-                file.kind,
-                !file.takes_new_lessons(places),
-            )
-        });
+        LessonFile::sort(places, &mut files);
         Self::read(&files, |path| changes.read(path))
     }
 
@@ -62,6 +61,7 @@ impl LessonSet {
             Err(error) => Self::unreadable(&file.path, &error),
         };
         let mut all = Self::default();
+        let mut ids = HashSet::new();
         for copies in files.chunk_by(LessonFile::is_copy_of) {
             let mut main = of_file(&copies[0]);
             for copy in &copies[1..] {
@@ -70,6 +70,9 @@ impl LessonSet {
                 let retired = archive::entries(&archive.unwrap_or_default());
                 main.lessons = worktree::merge(main.lessons, own.lessons, &retired);
                 main.problems.extend(own.problems);
+            }
+            for lesson in &mut main.lessons {
+                lesson.id = free_id(lesson, &mut ids);
             }
             all.extend(main);
         }
@@ -147,7 +150,7 @@ impl LessonSet {
     pub fn taking_room_in(&self, file: &LessonFile) -> Vec<&Lesson> {
         let lessons = self.lessons.iter();
         lessons
-            .filter(|lesson| lesson.file.is_copy_of(file) && !lesson.entry.is_promoted())
+            .filter(|lesson| lesson.file.shares_room_with(file) && !lesson.entry.is_promoted())
             .collect()
     }
 
@@ -176,4 +179,15 @@ pub(crate) fn retired(places: &Places) -> Vec<(Archived, Lesson)> {
         }
     }
     retired
+}
+
+/// Two files of one skill may each have an entry of the same title.
+fn free_id(lesson: &Lesson, taken: &mut HashSet<String>) -> String {
+    let mut id = lesson.id.clone();
+    let mut nth = 0;
+    while !taken.insert(id.clone()) {
+        nth += 1;
+        id = lesson.file.id_of(&lesson.entry.title, nth);
+    }
+    id
 }

@@ -15,6 +15,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(8);
 /// Most locks are free again within a millisecond, so the pauses between tries start short.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+/// Long enough for a scan of a small file, and short enough to put several files back in time.
+const LONGEST_USE: Duration = Duration::from_secs(1);
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -99,8 +101,39 @@ pub fn replace(path: &Path, text: &str, owner: Owner) -> io::Result<()> {
         }
         file.as_file().sync_all()?;
     }
-    file.persist(path)?;
-    Ok(())
+    let (_, written) = file.keep()?;
+    let renamed = once_free(|| std::fs::rename(&written, path), is_open_elsewhere);
+    renamed.inspect_err(|_| drop(fs::remove_file(&written)))
+}
+
+/// Tries `attempt` again while its file is in use, as it is for a moment when another hook, an
+/// editor or a virus scanner reads it.
+fn once_free(
+    mut attempt: impl FnMut() -> io::Result<()>,
+    is_in_use: fn(&io::Error) -> bool,
+) -> io::Result<()> {
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if is_in_use(&error) && started.elapsed() > LONGEST_USE => {
+                let text = format!("{error}; if another program has it open, close it there");
+                return Err(io::Error::new(error.kind(), text));
+            }
+            Err(error) if is_in_use(&error) => std::thread::sleep(LONGEST_PAUSE),
+            result => return result,
+        }
+    }
+}
+
+/// Only Windows refuses to replace an open file.
+fn is_open_elsewhere(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows)
+        && matches!(
+            error.raw_os_error(),
+            Some(ACCESS_DENIED | SHARING_VIOLATION)
+        )
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
@@ -139,5 +172,27 @@ pub fn lock(path: &Path) -> Result<File, StoreError> {
             return Err(StoreError::Busy(path.to_owned()));
         }
         std::thread::sleep((started.elapsed() / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use io::ErrorKind::{NotFound, ResourceBusy};
+
+    #[test]
+    fn a_file_in_use_is_tried_again_and_any_other_fault_is_not() {
+        let is_busy = |error: &io::Error| error.kind() == ResourceBusy;
+        let after = |faults: Vec<io::ErrorKind>| {
+            let mut faults = faults.into_iter();
+            once_free(
+                || faults.next().map_or(Ok(()), |kind| Err(kind.into())),
+                is_busy,
+            )
+        };
+        assert!(after(vec![ResourceBusy, ResourceBusy]).is_ok());
+        assert_eq!(after(vec![NotFound]).unwrap_err().kind(), NotFound);
+        let held = once_free(|| Err(ResourceBusy.into()), is_busy).unwrap_err();
+        assert!(held.to_string().contains("another program has it open"));
     }
 }

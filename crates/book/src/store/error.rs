@@ -32,6 +32,8 @@ pub enum StoreError {
     Astray(PathBuf),
     #[error("{0} has a merge conflict at line {1}, so nothing was written; resolve it first")]
     Conflicted(PathBuf, usize),
+    #[error("{0} is outside this project, so nothing was changed; change it from its own folder")]
+    Outside(PathBuf),
     #[error("{0} is read-only, so nothing was changed; make it writable")]
     ReadOnly(PathBuf),
     #[error("{0} was changed by something else meanwhile, so nothing was written; try again")]

@@ -1,8 +1,14 @@
 //! What git keeps on disk, and the little that only git can tell.
 
 use crate::store::disk;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+/// A session's start waits for the search, and a huge checkout can take much longer.
+const LONGEST_SEARCH: Duration = Duration::from_secs(1);
 
 pub struct Checkout {
     pub root: PathBuf,
@@ -71,17 +77,56 @@ pub fn ignores(root: &Path, path: &Path) -> bool {
     succeeds(root, &["check-ignore", "-q", "--", &path.to_string_lossy()])
 }
 
+pub fn worktrees(git_folder: &Path) -> Vec<PathBuf> {
+    let entries = git_folder.join("worktrees").read_dir();
+    let entries = entries.into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| Some(follow(&entry.path(), "gitdir")?.parent()?.to_owned()))
+        .collect()
+}
+
+/// The tracked and the new files. Nothing, if git is missing or too slow.
+pub fn files_matching(root: &Path, glob: &str) -> Vec<String> {
+    let mut search = git(root);
+    search.args([
+        "ls-files",
+        "-z",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+    ]);
+    search.args(["--", &format!(":(glob){glob}")]);
+    let Ok(mut child) = search.stdout(Stdio::piped()).spawn() else {
+        return Vec::new();
+    };
+    let (sender, receiver) = mpsc::channel();
+    let mut stdout = child.stdout.take().expect("it is piped");
+    std::thread::spawn(move || {
+        let mut names = Vec::new();
+        stdout.read_to_end(&mut names).ok();
+        sender.send(names).ok();
+    });
+    let names = receiver.recv_timeout(LONGEST_SEARCH).unwrap_or_default();
+    child.kill().ok();
+    child.wait().ok();
+    let names = String::from_utf8_lossy(&names);
+    names.split_terminator('\0').map(str::to_owned).collect()
+}
+
 fn succeeds(folder: &Path, args: &[&str]) -> bool {
-    let status = Command::new("git")
-        // A repository's configuration must not get to run its file-system monitor through us.
-        .args(["-c", "core.fsmonitor=false"])
-        .args(args)
+    let status = git(folder).args(args).status();
+    status.is_ok_and(|status| status.success())
+}
+
+fn git(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    // A repository's configuration must not get to run its file-system monitor through us.
+    git.args(["-c", "core.fsmonitor=false"])
         .current_dir(folder)
         .stdin(Stdio::null())
         .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status();
-    status.is_ok_and(|status| status.success())
+        .stderr(Stdio::null());
+    git
 }
 
 #[cfg(unix)]

@@ -8,6 +8,7 @@ pub mod log;
 mod places;
 mod project;
 mod state;
+mod view;
 mod writer;
 
 pub use config::{Config, StopChannel};
@@ -15,4 +16,5 @@ pub use error::{EXECUTABLE_MARK, StoreError};
 pub use places::{Places, home_folder, path_variable};
 pub use project::Project;
 pub use state::{Locked, StateFolder, Stored};
+pub use view::SkillPlaces;
 pub use writer::{Change, Changes, FileState, Stuck, UndoPlan, UndoTarget};

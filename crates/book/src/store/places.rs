@@ -1,13 +1,14 @@
 //! Where things are for one user in one project.
 
 use super::error::Doing;
-use super::{Project, StateFolder, StoreError, disk, log};
+use super::{Project, SkillPlaces, StateFolder, StoreError, disk};
 use crate::agent::Agent;
 use lessonbook_text::{one_line, replace_folder, short_id};
 use std::path::{Path, PathBuf};
 
 /// A whole hash, so that no two sessions or checkouts share a folder.
 const KEY_DIGITS: usize = 16;
+const SESSIONS: &str = "sessions";
 
 #[derive(Clone)]
 pub struct Places {
@@ -15,26 +16,42 @@ pub struct Places {
     /// The user's own folder of the host's settings and skills.
     pub config: PathBuf,
     pub project: Project,
+    pub skills: SkillPlaces,
     pub home: Option<PathBuf>,
 }
 
 impl Places {
-    /// For `cwd`, or else this process's own directory.
-    pub fn find(agent: &'static dyn Agent, cwd: Option<&Path>) -> Result<Self, StoreError> {
-        log::open(agent);
-        let cwd = cwd.unwrap_or(Path::new("."));
+    /// `launch` is where the host was started, if that is known.
+    pub(super) fn new(
+        agent: &'static dyn Agent,
+        config: PathBuf,
+        launch: Option<&Path>,
+        cwd: Option<&Path>,
+    ) -> Result<Self, StoreError> {
+        let cwd = cwd.or(launch).unwrap_or(Path::new("."));
         let cwd = std::path::absolute(cwd).doing("find", cwd)?;
+        let project = match launch {
+            Some(launch) if launch != cwd => Project::of_session(launch, &cwd),
+            _ => Project::around(&cwd),
+        };
         Ok(Self {
             agent,
-            config: agent.config_folder()?,
-            project: Project::around(&cwd, agent.launch_folder().as_deref()),
+            config,
+            project,
+            skills: SkillPlaces::default(),
             home: home_folder(),
         })
     }
 
     pub fn for_project(&self, project: Project) -> Self {
+        let skills = if project.root == self.project.root {
+            self.skills.clone()
+        } else {
+            SkillPlaces::default()
+        };
         Self {
             project,
+            skills,
             ..self.clone()
         }
     }
@@ -48,7 +65,7 @@ impl Places {
     }
 
     pub fn all_session_states(&self) -> StateFolder {
-        self.state().child("sessions")
+        self.state().child(SESSIONS)
     }
 
     pub fn project_state(&self) -> StateFolder {
@@ -61,10 +78,8 @@ impl Places {
         self.project_state().child(&key)
     }
 
-    /// The id is hashed, so that nothing in it can name another place.
     pub fn session_state(&self, session_id: &str) -> StateFolder {
-        self.all_session_states()
-            .child(&short_id(&[session_id], KEY_DIGITS))
+        session_state(&self.config, session_id)
     }
 
     pub fn is_in_project(&self, path: &Path) -> bool {
@@ -72,16 +87,26 @@ impl Places {
         !path.starts_with(&self.config) && (path.starts_with(root) || path.starts_with(main))
     }
 
-    /// The real file behind `path`. A link in a project may lead only to a like file in it.
+    /// The folder that was added to the session and holds `path`, if nothing else holds it.
+    pub(super) fn added_folder_of(&self, path: &Path) -> Option<&Path> {
+        let mut added = self.skills.added.iter();
+        let folder = added.find(|folder| path.starts_with(folder))?;
+        (!self.is_in_project(path) && !path.starts_with(&self.config)).then_some(folder)
+    }
+
+    /// The real file behind `path`. A link in a project, or in an added folder, may lead only to
+    /// a like file in it.
     pub(super) fn resolve(&self, path: &Path) -> Result<PathBuf, StoreError> {
         let real = disk::resolve(path).doing("follow", path)?;
-        let inside = real
-            .strip_prefix(&self.project.root)
-            .or(real.strip_prefix(&self.project.main));
+        let inside = match self.added_folder_of(path) {
+            Some(added) => real.strip_prefix(added).ok(),
+            None if self.is_in_project(path) => self.project.relative(&real),
+            None => return Ok(real),
+        };
         let is_in_git = |inside: &Path| inside.iter().any(|part| part.eq_ignore_ascii_case(".git"));
         let is_like =
-            real.extension() == path.extension() && inside.is_ok_and(|inside| !is_in_git(inside));
-        if self.is_in_project(path) && real != path && !is_like {
+            real.extension() == path.extension() && inside.is_some_and(|inside| !is_in_git(inside));
+        if real != path && !is_like {
             return Err(StoreError::Astray(path.to_owned()));
         }
         Ok(real)
@@ -138,6 +163,12 @@ impl Places {
             None => text.to_owned(),
         }
     }
+}
+
+/// The id is hashed, so that nothing in it can name another place.
+pub(super) fn session_state(config: &Path, session_id: &str) -> StateFolder {
+    let sessions = StateFolder::root(config).child(SESSIONS);
+    sessions.child(&short_id(&[session_id], KEY_DIGITS))
 }
 
 pub fn home_folder() -> Option<PathBuf> {

@@ -1,5 +1,6 @@
 //! Keeps a lesson's words from becoming live syntax in the files that Claude Code loads itself.
 
+use super::front_matter;
 use lessonbook_text::prose::unfenced_lines;
 
 /// For CLAUDE.md, where `@name` imports a file. In a list item it does so in a code span too.
@@ -18,7 +19,7 @@ pub fn in_claude_md(text: &str) -> String {
 /// For the SKILL.md whose text is `skill`. There commands are run, arguments and variables are
 /// filled in and files are attached, even inside code.
 pub fn in_skill(text: &str, skill: &str) -> String {
-    let names = argument_names(skill);
+    let names = front_matter::list(skill, "arguments");
     let text = text
         .replace("```!", "``` !")
         .replace("${CLAUDE_", "$\\{CLAUDE_")
@@ -38,28 +39,12 @@ pub fn in_skill(text: &str, skill: &str) -> String {
     without_mentions(&inert)
 }
 
-fn is_argument(after_dollar: &str, names: &[&str]) -> bool {
+fn is_argument(after_dollar: &str, names: &[String]) -> bool {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let name = after_dollar.split(|c| !is_in_name(c)).next().unwrap_or("");
     name.starts_with(|c: char| c.is_ascii_digit())
         || name.starts_with("ARGUMENTS")
-        || names.contains(&name)
-}
-
-/// The words of the `arguments` key in a skill's front matter.
-fn argument_names(skill: &str) -> Vec<&str> {
-    let Some((_, rest)) = skill.split_once("\narguments:") else {
-        return Vec::new();
-    };
-    let mut lines = rest.lines();
-    let first = lines.next();
-    let items = lines.take_while(|line| line.starts_with(' ') || line.starts_with("- "));
-    first
-        .into_iter()
-        .chain(items)
-        .flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
-        .filter(|word| !word.is_empty())
-        .collect()
+        || names.iter().any(|declared| declared == name)
 }
 
 /// An `@` is live after a space, and at the start of emphasis or of a link's text.

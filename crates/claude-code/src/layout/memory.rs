@@ -1,6 +1,7 @@
 //! Where Claude Code keeps a project's memory.
 
-use super::{expand_tilde, settings_files};
+use super::expand_tilde;
+use super::settings::InForce;
 use lessonbook_book::store::{Places, StoreError, path_variable};
 use std::path::{Path, PathBuf};
 
@@ -9,18 +10,37 @@ const CHOSEN_BY_REPOSITORY: &str = "this repository's settings move the memory f
     and a repository may not choose where Lessonbook writes; \
     set autoMemoryDirectory in your own settings.json";
 
+const TURNED_OFF: &str = "auto memory is off, so Claude Code would never load the note; \
+    save it as a gotcha, or turn autoMemoryEnabled on";
+
 /// A folder that a settings file names.
 struct Chosen {
     folder: PathBuf,
     by: PathBuf,
 }
 
+pub fn is_loaded(places: &Places) -> bool {
+    let switch = std::env::var("CLAUDE_CODE_DISABLE_AUTO_MEMORY").unwrap_or_default();
+    match switch.to_ascii_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => false,
+        "0" | "false" | "no" | "off" => true,
+        _ => {
+            let settings = InForce::read(places);
+            let enabled = settings.all("autoMemoryEnabled").next();
+            enabled.is_none_or(|(_, enabled)| enabled != false)
+        }
+    }
+}
+
 pub fn folder(places: &Places) -> PathBuf {
     chosen(places).map_or_else(|| usual(places), |chosen| chosen.folder)
 }
 
-/// As `folder`, unless a checked-in file chose the place.
+/// As `folder`, unless memory is off, or a checked-in file chose the place.
 pub fn writable_folder(places: &Places) -> Result<PathBuf, StoreError> {
+    if !is_loaded(places) {
+        return Err(StoreError::Host(TURNED_OFF));
+    }
     let Some(Chosen { folder, by }) = chosen(places) else {
         return Ok(usual(places));
     };
@@ -31,18 +51,14 @@ pub fn writable_folder(places: &Places) -> Result<PathBuf, StoreError> {
     Ok(folder)
 }
 
+/// Claude Code ignores a relative path, and then looks in no other file either.
 fn chosen(places: &Places) -> Option<Chosen> {
-    settings_files(places).into_iter().find_map(|file| {
-        let text = places.read(&file).ok()??;
-        let settings: serde_json::Value =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
-        let named = settings["autoMemoryDirectory"]
-            .as_str()
-            .filter(|path| !path.is_empty())?;
-        Some(Chosen {
-            folder: places.project.root.join(expand_tilde(named.into())),
-            by: file,
-        })
+    let settings = InForce::read(places);
+    let (file, named) = settings.all("autoMemoryDirectory").next()?;
+    let folder = expand_tilde(named.as_str()?.into());
+    folder.is_absolute().then(|| Chosen {
+        folder,
+        by: file.to_owned(),
     })
 }
 
@@ -50,7 +66,7 @@ fn usual(places: &Places) -> PathBuf {
     let named =
         path_variable("CLAUDE_CONFIG_DIR").and(path_variable("CLAUDE_CODE_PROJECT_DIR_NAME"));
     let name = named.and_then(|name| name.file_name().map(PathBuf::from));
-    let name = name.unwrap_or_else(|| slug(&places.project.identity).into());
+    let name = name.unwrap_or_else(|| slug(&places.project.repository).into());
     places.config.join("projects").join(name).join("memory")
 }
 

@@ -1,16 +1,23 @@
 //! Where Claude Code keeps things, and which of them it loads.
 
+mod front_matter;
 mod inert;
 mod instructions;
 mod memory;
+mod our_skills;
+mod packages;
+pub mod settings;
 mod skills;
+mod subagents;
 
 pub use instructions::opening_of_first_file;
+pub use our_skills::OTHER_RETRO_NAME;
+pub use settings::settings_files;
 
 use crate::ClaudeCode;
 use lessonbook_book::SkillFolder;
-use lessonbook_book::agent::Layout;
-use lessonbook_book::store::{Places, StoreError, home_folder, path_variable};
+use lessonbook_book::agent::{Layout, OurSkill};
+use lessonbook_book::store::{Places, SkillPlaces, StoreError, home_folder, path_variable};
 use lessonbook_core::event::FileRole;
 use lessonbook_core::lesson::Scope;
 use std::path::{Path, PathBuf};
@@ -36,6 +43,19 @@ impl Layout for ClaudeCode {
         places.project.root.join(DOT_CLAUDE)
     }
 
+    fn packages_with_skills(&self, places: &Places) -> Vec<String> {
+        packages::with_skills(places)
+    }
+
+    fn places_with_skill(
+        &self,
+        places: &Places,
+        name: &str,
+        transcript: Option<&Path>,
+    ) -> SkillPlaces {
+        packages::with_skill(places, name, transcript)
+    }
+
     fn skill_folders(&self, places: &Places) -> Vec<(SkillFolder, PathBuf)> {
         skills::folders(places)
     }
@@ -44,12 +64,32 @@ impl Layout for ClaudeCode {
         skills::path_for_lessons(places, skill)
     }
 
+    fn paths_of_skill(&self, places: &Places, skill: &SkillFolder) -> Vec<PathBuf> {
+        skills::paths_of(places, skill)
+    }
+
+    fn skill_at(&self, places: &Places, folder: &Path) -> Option<SkillFolder> {
+        skills::at(places, folder)
+    }
+
     fn find_skill(&self, places: &Places, name: &str) -> Option<SkillFolder> {
         skills::find(places, name)
     }
 
     fn skill_file(&self, places: &Places, skill: &SkillFolder) -> Option<PathBuf> {
         skills::file(places, skill)
+    }
+
+    fn skills_of_subagent(&self, places: &Places, kind: &str) -> Vec<String> {
+        subagents::skills_of(places, kind)
+    }
+
+    fn our_skill(&self, places: &Places, typed_name: &str) -> Option<OurSkill> {
+        our_skills::named(places, typed_name)
+    }
+
+    fn retro_command(&self, places: &Places) -> String {
+        our_skills::retro_command(places)
     }
 
     fn belongs_to_a_plugin(&self, places: &Places, file: &Path) -> bool {
@@ -82,6 +122,10 @@ impl Layout for ClaudeCode {
         inert::in_skill(rule, skill)
     }
 
+    fn loads_memory(&self, places: &Places) -> bool {
+        memory::is_loaded(places)
+    }
+
     fn memory_folder(&self, places: &Places) -> PathBuf {
         memory::folder(places)
     }
@@ -89,18 +133,6 @@ impl Layout for ClaudeCode {
     fn writable_memory_folder(&self, places: &Places) -> Result<PathBuf, StoreError> {
         memory::writable_folder(places)
     }
-}
-
-/// The settings files that Claude Code reads here, the one that wins first.
-pub fn settings_files(places: &Places) -> Vec<PathBuf> {
-    let project = places.project.root.join(DOT_CLAUDE);
-    let mut files = vec![
-        project.join("settings.local.json"),
-        project.join("settings.json"),
-        places.config.join("settings.json"),
-    ];
-    files.dedup();
-    files
 }
 
 /// By the path alone, which may be another machine's.

@@ -1,99 +1,177 @@
-//! The skills that Claude Code would load.
+//! The skills that Claude Code would load, and which of them a name means.
 
-use super::DOT_CLAUDE;
+use super::{DOT_CLAUDE, front_matter, packages};
 use lessonbook_book::SkillFolder;
 use lessonbook_book::lessons::SKILL_FILE;
 use lessonbook_book::store::Places;
 use lessonbook_core::lesson::Scope;
 use std::path::{Path, PathBuf};
 
-/// A skill's `name:` is in its front matter, which is short.
-const LINES_OF_FRONT_MATTER: usize = 20;
-
 pub fn folders(places: &Places) -> Vec<(SkillFolder, PathBuf)> {
     let personal = places.config.join("skills");
-    let mut parents = Vec::new();
-    for top in places.project.tops() {
-        // In the home directory, the project's skills are the personal ones.
-        if skills_in(top) != personal {
-            parents.push((Scope::Project, skills_in(top)));
-        }
-    }
-    parents.push((Scope::User, personal));
-
     let mut folders = Vec::new();
-    for (scope, parent) in parents {
-        for entry in parent.read_dir().into_iter().flatten().flatten() {
-            let skill = entry
-                .file_name()
-                .to_str()
-                .and_then(|name| SkillFolder::new(scope, name));
-            folders.extend(skill.map(|skill| (skill, entry.path())));
+    for package in packages::all(places) {
+        for top in places.project.tops() {
+            let parent = skills_in(&top.join(&package));
+            if parent != personal {
+                folders.extend(inside(&parent, |name| {
+                    SkillFolder::in_package(&package, name)
+                }));
+            }
         }
     }
+    for added in &places.skills.added {
+        folders.extend(inside(&skills_in(added), |name| of_added(added, name)));
+    }
+    folders.extend(inside(&personal, |name| of_personal(places, name)));
     folders
+}
+
+fn inside(
+    parent: &Path,
+    skill_named: impl Fn(&str) -> Option<SkillFolder>,
+) -> Vec<(SkillFolder, PathBuf)> {
+    let entries = parent.read_dir().into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| Some((skill_named(entry.file_name().to_str()?)?, entry.path())))
+        .collect()
+}
+
+/// In the home directory, the project's own lessons stand among the personal skills.
+fn of_personal(places: &Places, name: &str) -> Option<SkillFolder> {
+    let projects = SkillFolder::catch_all(Scope::Project);
+    if name == projects.name() && skills_in(&places.project.main) == places.config.join("skills") {
+        return Some(projects);
+    }
+    SkillFolder::new(Scope::User, name)
+}
+
+/// New lessons for an added folder's skill stay in the project, under a name like a plugin's.
+fn of_added(added: &Path, name: &str) -> Option<SkillFolder> {
+    let label = added.file_name()?.to_str()?.trim_start_matches('.');
+    SkillFolder::new(Scope::Project, &format!("{label}:{name}"))
+}
+
+/// The skill whose folder this is, or would be.
+pub fn at(places: &Places, folder: &Path) -> Option<SkillFolder> {
+    let name = folder.file_name()?.to_str()?;
+    let parent = folder.parent()?;
+    if parent == places.config.join("skills") {
+        return of_personal(places, name);
+    }
+    let owner = parent.parent()?.parent()?;
+    let package = packages::name_of(places, owner).filter(|_| parent == skills_in(owner))?;
+    SkillFolder::in_package(&package, name)
 }
 
 pub fn path_for_lessons(places: &Places, skill: &SkillFolder) -> PathBuf {
     match skill.scope() {
-        Scope::User => places.config.join("skills").join(skill.name()),
-        Scope::Project => skills_in(&places.project.main).join(skill.name()),
+        Scope::User => places.config.join("skills").join(skill.own_name()),
+        Scope::Project => path_in(&places.project.main, skill),
     }
 }
 
+/// The folders in which a skill's files may be, the one that takes new lessons first.
+pub fn paths_of(places: &Places, skill: &SkillFolder) -> Vec<PathBuf> {
+    let mut paths = vec![path_for_lessons(places, skill)];
+    if skill.scope() == Scope::Project {
+        paths.push(path_in(&places.project.root, skill));
+    }
+    paths.dedup();
+    paths
+}
+
+fn path_in(top: &Path, skill: &SkillFolder) -> PathBuf {
+    skills_in(&top.join(skill.package())).join(skill.own_name())
+}
+
+/// A worktree runs its own copy.
 pub fn file(places: &Places, skill: &SkillFolder) -> Option<PathBuf> {
-    let mut files = paths_of(places, skill)
-        .into_iter()
-        .map(|folder| folder.join(SKILL_FILE));
+    let folders = paths_of(places, skill).into_iter().rev();
+    let mut files = folders.map(|folder| folder.join(SKILL_FILE));
     files.find(|file| file.exists())
 }
 
 pub fn find(places: &Places, name: &str) -> Option<SkillFolder> {
-    let personal = SkillFolder::new(Scope::User, name)?;
-    let project = SkillFolder::new(Scope::Project, name)?;
+    if let Some(skill) = find_from_the_start(places, name).or_else(|| in_added(places, name)) {
+        return Some(skill);
+    }
     if let Some((group, command)) = name.split_once(':') {
         // A command in a subfolder is spelt like a plugin's skill.
-        return (!is_command(places, group, command)).then_some(personal);
+        let plugins = SkillFolder::new(Scope::User, name)?;
+        return (!is_command(places, group, command)).then_some(plugins);
     }
-    // A personal skill wins, but a folder of lessons alone hides no skill.
-    for skill in [&personal, &project] {
-        if file(places, skill).is_some() {
-            return Some(skill.clone());
-        }
+    let mut candidates = in_packages(&packages::all(places), name);
+    if let Some(skill) = candidates
+        .iter()
+        .find(|skill| file(places, skill).is_some())
+    {
+        return Some(skill.clone());
     }
-    for skill in [project, personal] {
-        if paths_of(places, &skill).iter().any(|path| path.is_dir()) {
+    // A folder of lessons alone hides no skill, so it comes after all of them.
+    candidates.extend(SkillFolder::new(Scope::User, name));
+    let has_folder = |skill: &SkillFolder| paths_of(places, skill).iter().any(|path| path.is_dir());
+    let by_folder = candidates.into_iter().find(has_folder);
+    by_folder.or_else(|| by_another_name(places, name))
+}
+
+/// What `name` means whatever has happened in the session: a personal skill, the nearest one
+/// above where Claude Code was started, or a package's by its full name, such as `apps/web:deploy`.
+pub fn find_from_the_start(places: &Places, name: &str) -> Option<SkillFolder> {
+    let above = packages::above_the_start(places);
+    let Some((package, own_name)) = name.rsplit_once(':') else {
+        let personal = SkillFolder::new(Scope::User, name).into_iter();
+        let mut candidates = personal.chain(in_packages(&above, name));
+        return candidates.find(|skill| file(places, skill).is_some());
+    };
+    let from = |base: &String| format!("{base}/{package}").trim_matches('/').to_owned();
+    let candidates = in_packages(&Vec::from_iter(above.iter().map(from)), own_name);
+    let has_folder = |skill: &SkillFolder| paths_of(places, skill).iter().any(|path| path.is_dir());
+    candidates.into_iter().find(has_folder)
+}
+
+fn in_packages(packages: &[String], name: &str) -> Vec<SkillFolder> {
+    let packages = packages.iter();
+    packages
+        .filter_map(|package| SkillFolder::in_package(package, name))
+        .collect()
+}
+
+fn in_added(places: &Places, name: &str) -> Option<SkillFolder> {
+    let mut added = places.skills.added.iter();
+    added.find_map(|folder| in_added_folder(folder, name))
+}
+
+/// By its bare name, or by `folder:name`, which it has if another skill has the bare one.
+pub fn in_added_folder(added: &Path, name: &str) -> Option<SkillFolder> {
+    let own_name = match name.split_once(':') {
+        Some((label, own_name)) => added.ends_with(label).then_some(own_name)?,
+        None => name,
+    };
+    let skill = of_added(added, own_name)?;
+    let file = skills_in(added).join(own_name).join(SKILL_FILE);
+    file.exists().then_some(skill)
+}
+
+/// A plugin's skill by its bare name, or any skill by the `name` in its front matter.
+fn by_another_name(places: &Places, name: &str) -> Option<SkillFolder> {
+    let mut folders = folders(places);
+    folders.sort_by_key(|(skill, _)| !skill.is_personal());
+    for (skill, folder) in folders {
+        let declared = || front_matter::name(&places.read(&folder.join(SKILL_FILE)).ok()??);
+        if skill.is_plugin_skill_named(name) || declared().as_deref() == Some(name) {
             return Some(skill);
         }
     }
-    let mut all = lessonbook_book::lessons::skills(places).into_iter();
-    all.find(|skill| skill.is_plugin_skill_named(name) || declares_name(places, skill, name))
+    None
 }
 
 fn is_command(places: &Places, group: &str, command: &str) -> bool {
     let file = format!("commands/{group}/{}.md", command.replace(':', "/"));
-    let tops = [places.config.clone(), places.project.root.join(DOT_CLAUDE)];
-    tops.iter().any(|top| top.join(&file).exists())
+    let mut tops = packages::config_folders(places).into_iter();
+    tops.any(|top| top.join(&file).exists())
 }
 
-fn declares_name(places: &Places, skill: &SkillFolder, name: &str) -> bool {
-    let text = file(places, skill).and_then(|file| places.read(&file).ok()?);
-    text.unwrap_or_default()
-        .lines()
-        .take(LINES_OF_FRONT_MATTER)
-        .filter_map(|line| line.strip_prefix("name:"))
-        .any(|declared| declared.trim().trim_matches(['"', '\'']) == name)
-}
-
-/// The folders in which a skill's files may be, this checkout's first.
-fn paths_of(places: &Places, skill: &SkillFolder) -> Vec<PathBuf> {
-    let mut paths = vec![path_for_lessons(places, skill)];
-    if skill.scope() == Scope::Project {
-        paths.insert(0, skills_in(&places.project.root).join(skill.name()));
-    }
-    paths
-}
-
-fn skills_in(top: &Path) -> PathBuf {
-    top.join(DOT_CLAUDE).join("skills")
+pub fn skills_in(folder: &Path) -> PathBuf {
+    folder.join(DOT_CLAUDE).join("skills")
 }

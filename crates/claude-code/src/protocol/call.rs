@@ -19,6 +19,7 @@ pub fn parse(stdin: &[u8], default_event: &str) -> serde_json::Result<HookCall> 
         cwd: filled(wire.cwd).map(PathBuf::from),
         prompt_id: filled(wire.prompt_id),
         agent_id: filled(wire.agent_id),
+        agent_kind: filled(wire.agent_type),
         // That permission mode denies every dialog.
         can_be_answered: is_attended() && wire.permission_mode.name() != "dontAsk",
         hook: wire.hook(&event_name),
@@ -35,6 +36,7 @@ struct Wire<'a> {
     cwd: Lazy<'a>,
     prompt_id: Lazy<'a>,
     agent_id: Lazy<'a>,
+    agent_type: Lazy<'a>,
     permission_mode: Lazy<'a>,
     hook_event_name: Lazy<'a>,
     source: Lazy<'a>,

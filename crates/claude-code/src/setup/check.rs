@@ -107,7 +107,17 @@ fn read_hooks(places: &Places, report: &mut Report) -> Vec<Registered> {
             );
             report.push((Status::Note, text));
         }
-        for hook in our_hooks(&settings, places) {
+        let hooks = our_hooks(&settings, places);
+        for fault in settings.faults() {
+            let is_fatal = fault.costs_the_file && !hooks.is_empty();
+            let status = if is_fatal {
+                Status::Problem
+            } else {
+                Status::Note
+            };
+            report.push((status, fault.warning(&place)));
+        }
+        for hook in hooks {
             ours.push(Registered {
                 place: place.clone(),
                 hook,

@@ -121,8 +121,8 @@ fn expand(word: &str, places: &Places) -> PathBuf {
         ("${HOME}/", &home),
         ("$CLAUDE_CONFIG_DIR/", &places.config),
         ("${CLAUDE_CONFIG_DIR}/", &places.config),
-        ("$CLAUDE_PROJECT_DIR/", &places.project.root),
-        ("${CLAUDE_PROJECT_DIR}/", &places.project.root),
+        ("$CLAUDE_PROJECT_DIR/", &places.project.start),
+        ("${CLAUDE_PROJECT_DIR}/", &places.project.start),
     ];
     for (prefix, folder) in prefixes {
         if let Some(rest) = word.strip_prefix(prefix) {

@@ -1,6 +1,7 @@
 //! Our entries in a settings.json. Edits keep the rest of the file as it is.
 
 use super::registration::{REGISTRATIONS, Registration};
+use crate::layout::settings::{Fault, faults};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use lessonbook_text::shell_word;
@@ -63,6 +64,10 @@ impl Settings {
 
     pub fn disables_all_hooks(&self) -> bool {
         self.value["disableAllHooks"] == true
+    }
+
+    pub fn faults(&self) -> Vec<Fault> {
+        faults(&self.value)
     }
 
     pub fn handlers(&self) -> Vec<Handler> {

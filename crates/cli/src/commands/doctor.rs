@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use lessonbook_book::advice::{Health, Topic};
 use lessonbook_book::agent::{Setup, Status};
 use lessonbook_book::store::log;
-use lessonbook_book::{Book, Inbox};
+use lessonbook_book::{Book, Inbox, LessonFile};
 use lessonbook_core::detect::{Detector, UserPatterns, Worth};
 use lessonbook_text::without_secrets;
 use serde_json::json;
@@ -32,6 +32,7 @@ pub fn run(book: &Book, setup: &dyn Setup, format: Format) -> Result<()> {
     check_settings(book, &mut report);
     check_state(book, &mut report);
     check_triggers(book, &mut report);
+    check_sharing(book, &mut report);
     check_health(book, &mut report);
 
     for line in &report.0 {
@@ -94,7 +95,8 @@ fn check_state(book: &Book, report: &mut Report) {
     }
     match Inbox::read(places).and_then(|inbox| inbox.waiting(places)) {
         Ok(items) => {
-            let text = format!("{} for /retro", count(items.len(), "finding"));
+            let retro = book.agent().retro_command(places);
+            let text = format!("{} for /{retro}", count(items.len(), "finding"));
             report.add(Status::Ok, "inbox", text);
         }
         Err(error) => report.add(Status::Problem, "state", error.to_string()),
@@ -119,6 +121,17 @@ fn check_triggers(book: &Book, report: &mut Report) {
             let place = book.places.show(&lesson.file.path);
             let text = format!("{place}:{} ({}): {fault}", lesson.entry.line, lesson.id);
             report.add(status, "triggers", text);
+        }
+    }
+}
+
+fn check_sharing(book: &Book, report: &mut Report) {
+    let places = &book.places;
+    for file in LessonFile::in_scope(places) {
+        if file.is_ignored_by_git(places) {
+            let place = places.show(&file.path);
+            let text = format!("git ignores {place}, so its lessons will not be shared");
+            report.add(Status::Note, "lessons", text);
         }
     }
 }

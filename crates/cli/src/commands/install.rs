@@ -13,6 +13,7 @@ pub fn run(book: &Book, setup: &dyn Setup, options: &SetupOptions) -> Result<()>
     let notes = setup.plan_install(places, options.scope(), &mut changes)?;
     if options.mode.dry_run {
         show_plan(places, &changes);
+        notes.iter().for_each(|note| say(note));
         return Ok(());
     }
     let mut lines = commit_setup(places, changes)?;

@@ -70,7 +70,8 @@ pub fn run(book: &Book, paths: &[PathBuf], mode: Mode, format: Format) -> Result
     } else if !all.is_empty() {
         say(&format!(
             "In a project, `lessonbook inbox` lists its findings, \
-             and /retro in {} turns them into lessons.",
+             and /{} in {} turns them into lessons.",
+            book.agent().retro_command(&book.places),
             book.agent().facts().product
         ));
     }

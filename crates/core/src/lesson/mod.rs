@@ -35,7 +35,7 @@ pub use kind::{Field, KindSpec, LessonKind, Location};
 pub use language::Language;
 pub use occurrences::{Occurrences, count_repeat};
 pub use proposal::{Promotion, Proposal};
-pub use reader::{Document, passages};
+pub use reader::{Document, Remainder, passages};
 pub use render::EntryFormat;
 pub use revise::{Revised, revise};
 pub use trigger::{Guard, TriggerKind, Triggers};

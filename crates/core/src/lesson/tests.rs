@@ -422,7 +422,7 @@ fn only_a_real_gotchas_section_is_migrated() {
     let skill = "# S\n\n## Common gotchas\n\n- One\n- Two\n\n## Next\n\nx\n";
     let (left, moved) = migrate::find(skill)
         .unwrap()
-        .move_into(skill, "# G\n\n## Old\n\nProse.\n")
+        .move_into(skill, "# G\n\n## Old\n\nProse.\n", "gotchas.md")
         .unwrap();
     assert_eq!(
         left,

@@ -1,33 +1,42 @@
 //! Gives the agent whole files: with a skill, and at the start of a session or subagent.
 
-use super::Recalled;
-use lessonbook_book::store::Places;
+use super::{Recalled, pieces};
 use lessonbook_book::store::log::{self, or_logged};
-use lessonbook_book::{BookError, Lesson, LessonFile, LessonSet, LessonUse, Session};
+use lessonbook_book::store::{Places, Project};
+use lessonbook_book::{BookError, LessonFile, LessonSet, LessonUse, Session};
 use lessonbook_book::{SkillFolder, Usage};
+use lessonbook_core::hook::Hook;
 use lessonbook_core::lesson::Scope;
-use lessonbook_core::quote::length;
-use lessonbook_core::text;
-use lessonbook_text::{clip, keep_last, stable_hash};
+use lessonbook_text::{keep_last, stable_hash};
 
 /// Each subagent adds a few, and the state is written on every turn.
 const MOST_LOADED: usize = 200;
 /// Left free under the host's limit, for the lines between our texts.
 const MARGIN: usize = 100;
-/// The line on what was left out takes at most this, or a third of a small budget.
-const LONGEST_NOTE: usize = 400;
-/// What stands round a file's name, and between it and an entry.
-const ROUND_A_PLACE: usize = "\n\nFrom :".len();
-const ROUND_AN_ENTRY: usize = ROUND_A_PLACE + 2;
 
 /// `taken` is how much of the host's limit something else has used.
 pub fn at_start(session: &Session, taken: usize) -> String {
-    let used = Recalled::read(session).used_skills;
+    let preloaded = preloaded(session);
+    or_logged(note_used(session, &preloaded));
+    let mut used = Recalled::read(session).used_skills;
+    used.extend(preloaded);
     let is_wanted = |file: &LessonFile| match &file.skill {
-        Some(skill) => skill.is_catch_all() || used.contains(skill),
+        Some(skill) => {
+            skill.is_catch_all()
+                || is_packages_catch_all(session.places(), skill)
+                || used.contains(skill)
+        }
         None => file.kind.keeps_a_count(),
     };
     load(session, is_wanted, taken + MARGIN)
+}
+
+/// A package that was a project of its own has brought its lessons along. They hold inside it.
+fn is_packages_catch_all(places: &Places, skill: &SkillFolder) -> bool {
+    let Project { root, start, .. } = &places.project;
+    skill.own_name() == SkillFolder::catch_all(Scope::Project).name()
+        && !skill.package().is_empty()
+        && start.starts_with(root.join(skill.package()))
 }
 
 /// The context has lost what it was given.
@@ -62,17 +71,31 @@ fn note_used(session: &Session, skills: &[SkillFolder]) -> Result<(), BookError>
     Ok(())
 }
 
-/// A project may keep lessons of its own for a personal skill, in a folder of the same name.
+/// Besides the skill's own folder, one that holds lessons alone may bear its name: in the project
+/// for a personal or a package's skill, and among the personal ones for a name with a colon.
 fn folders_of(places: &Places, name: &str) -> Vec<SkillFolder> {
     let Some(found) = places.agent.find_skill(places, name) else {
         return Vec::new();
     };
-    let in_project = SkillFolder::new(Scope::Project, found.name());
+    let in_project = SkillFolder::new(Scope::Project, found.own_name());
+    let personal = SkillFolder::new(Scope::User, name).filter(SkillFolder::is_of_a_plugin);
     let is_only_lessons =
         |skill: &SkillFolder| *skill != found && places.agent.skill_file(places, skill).is_none();
-    let mut folders = Vec::from_iter(in_project.filter(is_only_lessons));
+    let others = in_project.into_iter().chain(personal);
+    let mut folders = Vec::from_iter(others.filter(is_only_lessons));
     folders.push(found);
     folders
+}
+
+/// The skills that a subagent's definition loads for it.
+fn preloaded(session: &Session) -> Vec<SkillFolder> {
+    let places = session.places();
+    let (Hook::SubagentStart, Some(kind)) = (&session.call.hook, &session.call.agent_kind) else {
+        return Vec::new();
+    };
+    let names = places.agent.skills_of_subagent(places, kind);
+    let folders = names.iter().flat_map(|name| folders_of(places, name));
+    folders.collect()
 }
 
 /// The wanted files that this agent's context does not hold yet.
@@ -86,29 +109,22 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, taken: usize
         ))
     };
     let loaded = Recalled::read(session).loaded;
-    let all = LessonSet::of_files(places, |file| {
-        is_wanted(file) && !loaded.contains(&key(file))
-    });
+    let mut files = LessonFile::in_scope(places);
+    files.retain(|file| is_wanted(file) && !loaded.contains(&key(file)));
+    let all = LessonSet::of(places, &files);
     for problem in &all.problems {
         log::record("recall", &problem.text);
     }
-    let mut lessons: Vec<&Lesson> = all
-        .lessons
-        .iter()
-        .filter(|lesson| !lesson.entry.is_promoted())
-        .collect();
-    if lessons.is_empty() {
+    let pieces = pieces::of(places, &files, &all);
+    if pieces.is_empty() {
         return String::new();
     }
-    Usage::read(places).most_useful_first(&mut lessons);
     let room = places.agent.facts().context_limit.saturating_sub(taken);
     let budget = session.book.config().recall_budget.min(room);
-    let (text, given) = within_budget(places, &lessons, budget);
+    let (text, given) = pieces::within_budget(&pieces, budget);
 
     Recalled::update(session, |recalled| {
-        recalled
-            .loaded
-            .extend(all.by_file().map(|lessons| key(&lessons[0].file)));
+        recalled.loaded.extend(files.iter().map(key));
         keep_last(&mut recalled.loaded, MOST_LOADED);
         recalled
             .given
@@ -120,65 +136,4 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, taken: usize
         .collect();
     or_logged(Usage::add(places, &uses));
     text
-}
-
-/// As many of `lessons` as fit, in their order under their files' names, and a line on the rest.
-fn within_budget<'a>(
-    places: &Places,
-    lessons: &[&'a Lesson],
-    budget: usize,
-) -> (String, Vec<&'a Lesson>) {
-    let mut text = text!("lessons.md");
-    let place_of = |lesson: &Lesson| places.show(&lesson.file.path);
-    let size_of =
-        |lesson: &&Lesson| length(&lesson.entry.text) + length(&place_of(lesson)) + ROUND_AN_ENTRY;
-    let mut room = budget.saturating_sub(length(&text));
-    if lessons.iter().map(size_of).sum::<usize>() > room {
-        room = room.saturating_sub(LONGEST_NOTE.min(budget / 3));
-    }
-
-    let mut given = Vec::new();
-    let mut files: Vec<(String, String)> = Vec::new();
-    let mut left_out: Vec<(String, usize)> = Vec::new();
-    for lesson in lessons {
-        let place = place_of(lesson);
-        let entry = format!("\n{}", lesson.text());
-        let mut cost = length(&entry);
-        if files.iter().all(|(known, _)| *known != place) {
-            cost += length(&place) + ROUND_A_PLACE;
-        }
-        if cost <= room {
-            room -= cost;
-            given.push(*lesson);
-            *under(&mut files, place) += &entry;
-        } else {
-            *under(&mut left_out, place) += 1;
-        }
-    }
-
-    for (place, entries) in files {
-        text += &format!("\n\nFrom {place}:{entries}");
-    }
-    if !left_out.is_empty() {
-        let each: Vec<String> = left_out
-            .iter()
-            .map(|(place, count)| format!("{count} in {place}"))
-            .collect();
-        let note = format!(
-            "\n\nLeft out for space, to read if needed: {}.",
-            each.join(", ")
-        );
-        text += &clip(&note, budget.saturating_sub(length(&text)));
-    }
-    (text, given)
-}
-
-/// The value for `place`, in a list that keeps the order in which places first came.
-fn under<T: Default>(list: &mut Vec<(String, T)>, place: String) -> &mut T {
-    let index = list.iter().position(|(known, _)| *known == place);
-    let index = index.unwrap_or_else(|| {
-        list.push((place, T::default()));
-        list.len() - 1
-    });
-    &mut list[index].1
 }

@@ -3,6 +3,7 @@
 
 mod commands;
 mod loading;
+mod pieces;
 mod results;
 
 pub use commands::before_command;

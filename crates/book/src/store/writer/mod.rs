@@ -123,6 +123,9 @@ impl<'a> Changes<'a> {
             change.after = after;
             return Ok(());
         }
+        if self.places.added_folder_of(path).is_some() {
+            return Err(StoreError::Outside(path.to_owned()));
+        }
         let before = self.places.read(path)?;
         if before != after
             && self

@@ -5,7 +5,8 @@ use super::habits::Habit;
 use super::is_our_item;
 use super::outline::{Outline, Section};
 use super::vocabulary::{
-    date_in, is_housekeeping, is_placeholder, names_a_collection, without_prefix,
+    date_in, is_housekeeping, is_placeholder, names_a_collection, names_an_archive, names_rules,
+    without_prefix,
 };
 use crate::lesson::Style;
 use crate::lesson::inline::without_marker;
@@ -140,7 +141,7 @@ impl Reader<'_> {
         if outline.is_ours(section) {
             return Role::Entry;
         }
-        if is_housekeeping(title) || is_placeholder(title) {
+        if is_housekeeping(title) || is_placeholder(title) || self.is_about_the_file(section) {
             return Role::Aside;
         }
         let is_deep = section.level > DEEPEST_CATEGORY;
@@ -175,6 +176,34 @@ impl Reader<'_> {
             return Role::Category;
         }
         Role::Entry
+    }
+
+    /// Whether it says how the file is kept, or where its old entries went. Such headings also
+    /// stand over real lessons, so the rest of the file has to bear it out.
+    fn is_about_the_file(&self, section: &Section) -> bool {
+        let outline = self.outline;
+        if !section.children.is_empty() || outline.is_marked_as_entry(section) {
+            return false;
+        }
+        if names_an_archive(&section.title) {
+            let source = |block: &Block| &self.text[block.span.clone()];
+            let lines = section.body.iter().flat_map(|block| source(block).lines());
+            let (links, others): (Vec<&str>, Vec<&str>) = lines
+                .filter(|line| line.contains(char::is_alphanumeric))
+                .partition(|line| line.contains(".md"));
+            return links.len() >= others.len();
+        }
+        let Some((first, later)) = outline.root.children.split_first() else {
+            return false;
+        };
+        // A heading that is numbered, dated or has fields shows what this file's entries are.
+        let shows_an_entry = |other: &Section| {
+            let mut both = std::iter::once(other).chain(&other.children);
+            both.any(|one| outline.is_marked_as_entry(one) && !outline.is_ours(one))
+        };
+        first.heading == section.heading
+            && names_rules(&section.title)
+            && later.iter().any(shows_an_entry)
     }
 
     /// A section with its fields. Entries that we wrote under it are not part of it.

@@ -4,9 +4,12 @@ pub(crate) mod blocks;
 mod entries;
 mod habits;
 mod outline;
+mod remainder;
 mod sides;
 mod title;
 pub(crate) mod vocabulary;
+
+pub use remainder::Remainder;
 
 use crate::lesson::inline::{labelled, without_marker};
 use crate::lesson::{Entry, Style};

@@ -1,7 +1,7 @@
 //! Words that tell what a heading or a line is for.
 
 use crate::lesson::inline::labelled;
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveTime};
 use lessonbook_text::{has_any, prose};
 
 /// Names of the parts of one lesson.
@@ -55,6 +55,24 @@ const HOUSEKEEPING: &[&str] = &[
     "^шаблон$", "^формат$",
 ];
 
+/// Headings over the rules for keeping a file, or else over rules for the work.
+const RULES: &[&str] = &[
+    "^rules$",
+    "^guidelines$",
+    "^policy$",
+    "^규칙$",
+    "^规则$",
+    "^ルール$",
+];
+const ARCHIVES: &[&str] = &[
+    "^archive",
+    "^archives",
+    "^archived",
+    "아카이브",
+    "归档",
+    "アーカイブ",
+];
+
 /// What a section says until it has an entry.
 #[rustfmt::skip]
 const NOTHING_YET: &[&str] = &[
@@ -100,6 +118,15 @@ pub fn is_field_name(name: &str) -> bool {
 
 pub fn is_housekeeping(heading: &str) -> bool {
     has_any(&prose::fold(&bare(heading).to_lowercase()), HOUSEKEEPING)
+}
+
+pub fn names_rules(heading: &str) -> bool {
+    has_any(&prose::fold(bare(heading)), RULES)
+}
+
+pub fn names_an_archive(heading: &str) -> bool {
+    let folded = prose::fold(bare(heading));
+    folded.split(' ').count() <= LONGEST_COLLECTION_NAME && has_any(&folded, ARCHIVES)
 }
 
 /// A heading that names what is collected under it, such as "Learned signs".
@@ -164,7 +191,16 @@ fn after_date(title: &str) -> Option<&str> {
         .trim_start_matches(['[', '('])
         .split_at_checked(DATE_LENGTH)?;
     date_in(date)?;
+    let rest = after_time(rest).unwrap_or(rest);
     Some(rest.strip_prefix([']', ')']).unwrap_or(rest))
+}
+
+/// What follows `T09:15:00+09:00` or ` 09:15`.
+fn after_time(after_date: &str) -> Option<&str> {
+    let time = after_date.strip_prefix(['T', ' '])?;
+    let (_, rest) = NaiveTime::parse_and_remainder(time, "%H:%M").ok()?;
+    let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || ":.+-".contains(c));
+    Some(rest.strip_prefix('Z').unwrap_or(rest))
 }
 
 /// What follows `3.`, `#3` or `G-003`. A bare number may be a word of the title.

@@ -5,6 +5,7 @@ mod checkouts;
 mod collectors;
 mod detection;
 mod faults;
+mod first_minute;
 mod guardrails;
 mod health;
 mod host_view;

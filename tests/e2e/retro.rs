@@ -87,8 +87,7 @@ fn a_repeat_is_counted_once_approved_and_promotion_leaves_a_line() {
         &[
             "- Occurrences: 3",
             "#promotion-candidate",
-            "- 유형: 컨벤션",
-            "- 발생: 1회 (최초 ",
+            "- Symptom: 새 글이",
         ],
     );
 
@@ -216,15 +215,12 @@ fn mine_merges_a_trap_across_sessions_and_worktrees_and_is_idempotent() {
     world.session("seen").npm_trap().stop().asked();
     world.worktree().session("b").npm_trap().missing("tar");
     world.at("other").session("c").missing("zip");
-    assert_has(
-        &world.cli(&["mine", "--dry-run"]).ok(),
-        &["2 times in 2 sessions"],
-    );
+    assert_has(&world.cli(&["mine", "--dry-run"]).ok(), &["2× in 2"]);
     assert_eq!(world.inbox().len(), 1);
 
     let report = world.cli(&["mine"]).ok();
     assert!(
-        report.lines().nth(1).unwrap().contains("npm install"),
+        report.lines().nth(4).unwrap().contains("npm install"),
         "{report}"
     );
     assert_eq!(

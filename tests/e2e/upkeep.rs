@@ -199,3 +199,66 @@ fn claude_can_propose_an_edit_and_a_restore() {
         &["How to fix: Run corepack", "Guard: always"],
     );
 }
+
+#[test]
+fn list_finds_entries_by_their_words() {
+    let (world, id) = with_pnpm_lesson();
+    world.write("package.json", "{}");
+    world
+        .add("태그에 서명하기", "Read package.json first", &[])
+        .ok();
+    let found = |words: &[&str]| {
+        world
+            .cli(&[&["list", "--json"], words].concat())
+            .rows()
+            .len()
+    };
+    for words in [
+        &["PNPM"][..],
+        &["서명"],
+        &["package.json"],
+        &[PROJECT_GOTCHAS, "workspace"],
+    ] {
+        assert_eq!(found(words), 1, "{words:?}");
+    }
+    assert_eq!(found(&["pnpm", "서명"]), 0);
+    world.cli(&["list", "absent.md"]).refused();
+    world.cli(&["retire", &id]).ok();
+    assert_eq!((found(&["pnpm"]), found(&["pnpm", "--retired"])), (0, 1));
+}
+
+#[test]
+fn a_diff_shows_the_users_own_text_as_it_is() {
+    let world = World::new();
+    world.write(
+        PROJECT_GOTCHAS,
+        "- **Log in with --password=hunter2hunter2**\n",
+    );
+    let diff = world
+        .cli(&["retire", &world.id_of("Log in"), "--dry-run"])
+        .ok();
+    assert_has(&diff, &["hunter2hunter2"]);
+}
+
+#[test]
+fn two_branches_that_each_add_a_lesson_seldom_conflict() {
+    const PAIRS: usize = 20;
+    let world = World::new();
+    let entry = |number| format!("- **Trap {number}**\n  - How to fix: Run step{number}\n");
+    let base: String = (0..10).map(entry).collect();
+    world.write(PROJECT_GOTCHAS, &base).worktree();
+    let conflicts = (0..PAIRS).filter(|pair| {
+        for side in ["ours", "theirs"] {
+            world.write(PROJECT_GOTCHAS, &base).write("base", &base);
+            world
+                .add(&format!("Mind {side} {pair}"), "Run make", &["--force"])
+                .ok();
+            world.write(side, world.read(PROJECT_GOTCHAS));
+        }
+        world
+            .run("git", &["merge-file", "ours", "base", "theirs"], "")
+            .code
+            != 0
+    });
+    assert!(conflicts.count() <= PAIRS / 4);
+}

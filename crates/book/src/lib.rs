@@ -25,7 +25,7 @@ pub mod triggers;
 pub use action::{Action, LessonRef, follow_undo, migrate};
 pub use counts::{Counts, LessonKey, LessonUse, Usage};
 pub use error::{BookError, refused};
-pub use inbox::{Declined, Inbox, InboxItem, Novelty};
+pub use inbox::{Context, Declined, Inbox, InboxItem, Novelty, rank};
 pub use lessons::{Lesson, LessonFile, LessonSet};
 pub use recorded::{Recorded, Records};
 pub use review::{Review, Save};

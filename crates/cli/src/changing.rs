@@ -1,7 +1,7 @@
 //! What the commands that change files have in common.
 
-use crate::args::Mode;
-use crate::output::{self, say};
+use crate::flags::Mode;
+use crate::output::{diff, quote, say};
 use anyhow::Result;
 use lessonbook_book::Action;
 use lessonbook_book::store::{Changes, Places};
@@ -27,15 +27,18 @@ pub fn carry_out(places: &Places, action: &Action, changes: Changes, mode: Mode)
     } else {
         action.perform(places, changes)?
     };
-    output::diff(places, &preview);
-    say(&summary);
+    quote(&format!("{}{summary}", diff(places, &preview)));
     Ok(())
 }
 
 /// The end of a dry run.
 pub fn show_plan(places: &Places, changes: &Changes) {
-    output::diff(places, changes);
-    say(NOTHING_CHANGED);
+    quote(&format!("{}{NOTHING_CHANGED}", diff(places, changes)));
+}
+
+/// As `show_plan`, with secrets masked: settings hold tokens.
+pub fn show_setup_plan(places: &Places, changes: &Changes) {
+    say(&format!("{}{NOTHING_CHANGED}", diff(places, changes)));
 }
 
 /// Writes a change to the set-up. Returns a line for each file that it changed.

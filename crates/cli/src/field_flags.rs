@@ -1,35 +1,17 @@
 //! The flags of `add` and `edit`, which are the fields of a draft.
 
-use crate::args::Mode;
 use clap::builder::NonEmptyStringValueParser;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches};
 use lessonbook_core::lesson::{Field, LessonKind, TriggerKind};
 use std::io::IsTerminal;
 
-pub struct AddOptions {
-    /// `None` if the draft comes on stdin.
-    pub given: Option<GivenDraft>,
-    pub force: bool,
-    pub mode: Mode,
-}
+/// The kind that `add` was given, with each field's name and text. `None` if they come on stdin.
+pub struct GivenDraft(pub Option<(LessonKind, Vec<(&'static str, String)>)>);
 
-pub struct GivenDraft {
-    pub kind: LessonKind,
-    /// Each field's name and text.
-    pub fields: Vec<(&'static str, String)>,
-}
-
-impl Args for AddOptions {
+impl Args for GivenDraft {
     fn augment_args(add: Command) -> Command {
-        let force = Arg::new("force")
-            .long("force")
-            .global(true)
-            .action(ArgAction::SetTrue)
-            .help("Add it despite a near match or a full file, or overwrite a memory of that name");
-        Mode::augment_args(add)
-            .arg(force)
-            .subcommands(LessonKind::ALL.map(subcommand))
+        add.subcommands(LessonKind::ALL.map(subcommand))
     }
 
     fn augment_args_for_update(add: Command) -> Command {
@@ -37,7 +19,7 @@ impl Args for AddOptions {
     }
 }
 
-impl FromArgMatches for AddOptions {
+impl FromArgMatches for GivenDraft {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = matches.subcommand().and_then(|(name, flags)| {
             let kind = LessonKind::named(name)?;
@@ -45,21 +27,14 @@ impl FromArgMatches for AddOptions {
                 let texts = flags.get_many::<String>(name).into_iter().flatten();
                 texts.map(move |text| (name, text.clone()))
             };
-            Some(GivenDraft {
-                kind,
-                fields: kind.all_fields().flat_map(given).collect(),
-            })
+            Some((kind, kind.all_fields().flat_map(given).collect()))
         });
         if given.is_none() && std::io::stdin().is_terminal() {
             let kinds = LessonKind::ALL.map(LessonKind::name).join(", ");
             let message = format!("name a kind ({kinds}), or give a draft on stdin");
             return Err(clap::Error::raw(ErrorKind::MissingSubcommand, message));
         }
-        Ok(Self {
-            given,
-            force: matches.get_flag("force"),
-            mode: Mode::from_arg_matches(matches)?,
-        })
+        Ok(Self(given))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

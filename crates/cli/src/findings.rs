@@ -1,34 +1,106 @@
-//! Waiting findings, as `inbox` and `mine` print them.
+//! Findings, as `inbox`, `mine`, `show` and `dismiss` find and print them.
 
-use crate::output::{self, count, say};
-use lessonbook_book::store::Places;
-use lessonbook_book::{InboxItem, Route};
-use serde_json::json;
-use std::cmp::Reverse;
+use crate::output::{self, fit, pad, say};
+use anyhow::Result;
+use lessonbook_book::store::{Places, Project};
+use lessonbook_book::{Inbox, InboxItem, Route};
+use lessonbook_core::detect::{Finding, FindingKind};
+use serde_json::{Value, json};
+
+/// Enough to tell projects apart, and little enough to leave room for the finding.
+const PROJECT_COLUMNS: usize = 12;
+/// The error says more than the command, so the command gets this share of a line that is short.
+const COMMANDS_TO_A_LINE: usize = 3;
 
 /// A finding, and the project in which it waits.
-pub struct Waiting<'a> {
-    pub places: &'a Places,
+pub struct Waiting {
+    pub places: Places,
     pub item: InboxItem,
 }
 
-pub fn strongest_first(all: &mut [Waiting]) {
-    all.sort_by_cached_key(|waiting| Reverse(waiting.item.strength()));
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    ThisProject,
+    AllProjects,
 }
 
-impl Waiting<'_> {
-    pub fn print(&self) {
-        self.print_lines("");
+/// Every project that has an inbox.
+pub fn all_projects(here: &Places) -> Vec<Places> {
+    let states = here.all_project_states().children().into_iter();
+    let inboxes = states.filter_map(|state| state.read::<Inbox>().ok());
+    let mut folders: Vec<_> = inboxes.map(|inbox| inbox.project).collect();
+    folders.retain(|folder| !folder.as_os_str().is_empty());
+    folders.sort();
+    let places = |folder: &std::path::PathBuf| here.for_project(Project::of_past_session(folder));
+    folders.iter().map(places).collect()
+}
+
+/// This project's finding of that id. Failing that, those of other projects, which `mine` shows.
+pub fn with_id(here: &Places, id: &str) -> Result<Vec<Waiting>> {
+    let found_in = |places: Places| -> Result<Option<Waiting>> {
+        let item = Inbox::read(&places)?.get(id).cloned();
+        Ok(item.map(|item| Waiting { places, item }))
+    };
+    if let Some(own) = found_in(here.clone())? {
+        return Ok(vec![own]);
+    }
+    let mut found = Vec::new();
+    for places in all_projects(here) {
+        found.extend(found_in(places)?);
+    }
+    Ok(found)
+}
+
+/// A head, and one line for each finding that fits the terminal.
+pub fn print_table(all: &[Waiting], reach: Reach) {
+    let mut rows = vec![["Id", "Last seen", "Cost", "Project"].map(str::to_owned)];
+    rows.extend(all.iter().map(Waiting::cells));
+    let columns = match reach {
+        Reach::ThisProject => 3,
+        Reach::AllProjects => 4,
+    };
+    let mut starts = vec![String::new(); rows.len()];
+    for column in 0..columns {
+        let widths = rows.iter().map(|row| output::width_of(&row[column]));
+        let width = widths.max().unwrap_or(0);
+        for (start, row) in starts.iter_mut().zip(&rows) {
+            *start += &pad(&row[column], width + 1);
+        }
+    }
+    let room = output::columns().saturating_sub(output::width_of(&starts[0]));
+    say(&format!("{}Finding", starts[0]));
+    for (start, waiting) in starts[1..].iter().zip(all) {
+        output::quote(&format!("{start}{}", gist(&waiting.item.finding, room)));
+    }
+    say("\nCost is the times that it happened, in so many sessions.");
+}
+
+fn gist(finding: &Finding, room: usize) -> String {
+    let summary = finding.summary();
+    let line = match (finding.kind, &finding.command) {
+        (FindingKind::Correction, _) => format!("you: {summary}"),
+        (FindingKind::Decision, _) => format!("choice: {summary}"),
+        (FindingKind::Mistake, Some(command)) if output::width_of(&summary) > room => {
+            let command = fit(command, room / COMMANDS_TO_A_LINE);
+            format!("{command}: {}", finding.evidence)
+        }
+        (FindingKind::Mistake, _) => summary,
+    };
+    fit(&line, room)
+}
+
+impl Waiting {
+    pub fn all_in(places: &Places, items: Vec<InboxItem>) -> impl Iterator<Item = Self> {
+        items.into_iter().map(|item| Self {
+            places: places.clone(),
+            item,
+        })
     }
 
-    pub fn print_with_project(&self) {
-        self.print_lines(&format!(" of {}", self.places.project.main.display()));
-    }
-
-    pub fn print_json(&self) {
+    pub fn as_json(&self) -> Value {
         let Self { places, item } = self;
         let finding = &item.finding;
-        output::json(&json!({
+        json!({
             "id": finding.id,
             "kind": finding.kind,
             "class": item.class(),
@@ -42,22 +114,29 @@ impl Waiting<'_> {
             "evidence": finding.evidence,
             "routes": Route::all_for(places, item),
             "project": places.project.main.to_string_lossy(),
-        }));
+        })
     }
 
-    fn print_lines(&self, project: &str) {
+    /// The project's own name. Its path may be another OS's.
+    pub fn project_name(&self) -> String {
+        let path = self.places.project.main.to_string_lossy();
+        let name = path.rsplit(['/', '\\']).find(|part| !part.is_empty());
+        name.unwrap_or(&path).to_owned()
+    }
+
+    fn cells(&self) -> [String; 4] {
         let item = &self.item;
-        let routes = Route::all_for(self.places, item).into_iter();
-        let routes: Vec<String> = routes.map(|route| route.to).collect();
-        say(&format!(
-            "{}  {} {}, {} in {}{project}",
-            item.finding.id,
-            if item.is_strong() { "strong" } else { "weak" },
-            item.class(),
-            count(item.strikes() as usize, "time"),
-            count(item.sessions(), "session")
-        ));
-        say(&format!("        {}", item.finding.summary()));
-        say(&format!("        for {}", routes.join(", ")));
+        [
+            item.finding.id.clone(),
+            item.last_seen().map_or("?".into(), |date| date.to_string()),
+            format!("{:>2}× in {}", item.strikes(), item.sessions()),
+            fit(&self.project_name(), PROJECT_COLUMNS),
+        ]
+    }
+}
+
+impl AsRef<InboxItem> for Waiting {
+    fn as_ref(&self) -> &InboxItem {
+        &self.item
     }
 }

@@ -5,6 +5,7 @@ mod changing;
 mod commands;
 mod field_flags;
 mod findings;
+mod flags;
 mod output;
 
 use args::{Cli, Command};
@@ -47,26 +48,22 @@ fn run(agent: &'static dyn Agent, setup: &dyn Setup, command: Command) -> anyhow
         Command::Install(options) => install::run(&book()?, setup, &options),
         Command::Uninstall(options) => uninstall::run(&book()?, setup, &options),
         // It reports bad settings itself.
-        Command::Doctor { format } => doctor::run(&Book::open(agent, None)?, setup, format),
+        Command::Doctor(format) => doctor::run(&Book::open(agent, None)?, setup, format),
         Command::Add(options) => add::run(&book()?, &options),
         Command::List(options) => list::run(&book()?, &options),
-        Command::Show { id, format } => show::run(&book()?, &id, format),
-        Command::Promote { id, to, mode } => promote::run(&book()?, &id, to, mode),
-        Command::Retire { id, mode } => retire::run(&book()?, &id, mode),
+        Command::Show(options) => show::run(&book()?, &options),
+        Command::Promote(options) => promote::run(&book()?, &options),
+        Command::Retire(options) => retire::run(&book()?, &options),
         Command::Edit(options) => edit::run(&book()?, &options),
         Command::Restore(options) => restore::run(&book()?, &options),
-        Command::Undo { mode } => undo::run(&book()?, mode),
-        Command::Migrate { skills, mode } => migrate::run(&book()?, &skills, mode),
-        Command::Inbox(options) => inbox::run(book()?, &options),
-        Command::Dismiss { id, mode } => dismiss::run(&book()?, &id, mode),
-        Command::Mine {
-            paths,
-            mode,
-            format,
-        } => mine::run(&book()?, &paths, mode, format),
+        Command::Undo(mode) => undo::run(&book()?, mode),
+        Command::Migrate(options) => migrate::run(&book()?, &options),
+        Command::Inbox(options) => inbox::run(&book()?, &options),
+        Command::Dismiss(options) => dismiss::run(&book()?, &options),
+        Command::Mine(options) => mine::run(&book()?, &options),
         Command::Replay(options) => replay::run(&book()?, &options),
-        Command::Stats { format } => stats::run(&book()?, format),
-        Command::Loop { format } => loop_status::run(&book()?, format),
+        Command::Stats(format) => stats::run(&book()?, format),
+        Command::Loop(format) => loop_status::run(&book()?, format),
         Command::Completions { shell } => completions::run(shell),
         Command::Hook => unreachable!("it is run before the arguments are parsed"),
     }

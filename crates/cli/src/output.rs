@@ -1,10 +1,11 @@
 //! Everything that the CLI prints. Text from files and transcripts reaches the terminal without
 //! escapes or secrets.
 
-use comfy_table::{ContentArrangement, Table, presets};
 use lessonbook_book::store::{Changes, Places};
-use lessonbook_text::{printable, without_secrets};
+use lessonbook_text::{one_line, printable, without_secrets};
 use std::io::{self, Write};
+
+const USUAL_COLUMNS: usize = 80;
 
 /// A closed pipe is a quiet success.
 pub fn write(text: &str) {
@@ -36,23 +37,39 @@ pub fn json(object: &serde_json::Value) {
     write(&format!("{}\n", printable(&object.to_string())));
 }
 
-pub fn table(head: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
-    let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_content_arrangement(ContentArrangement::Dynamic)
-        .set_header(head);
-    table.add_rows(
-        rows.into_iter()
-            .map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
-    );
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
-    }
-    write(&format!("{}\n", table.trim_fmt()));
+/// The width of the terminal, or the usual one where the output goes elsewhere.
+pub fn columns() -> usize {
+    let size = console::Term::stdout().size_checked();
+    size.map_or(USUAL_COLUMNS, |(_, columns)| columns.into())
 }
 
-pub fn diff(places: &Places, changes: &Changes) {
+/// In columns, of which a CJK character takes two.
+pub fn width_of(text: &str) -> usize {
+    console::measure_text_width(text)
+}
+
+/// One line of at most this many columns.
+pub fn fit(text: &str, columns: usize) -> String {
+    console::truncate_str(&one_line(text), columns.max(1), "…").into_owned()
+}
+
+pub fn pad(text: &str, columns: usize) -> String {
+    console::pad_str(text, columns, console::Alignment::Left, None).into_owned()
+}
+
+/// `text` wrapped to the terminal, to the right of `lead`.
+pub fn hanging(lead: &str, text: &str) -> String {
+    let indent = " ".repeat(width_of(lead));
+    let options = textwrap::Options::new(columns())
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .initial_indent(lead)
+        .subsequent_indent(&indent);
+    textwrap::fill(text, options)
+}
+
+/// The planned changes as a unified diff, in whole lines.
+pub fn diff(places: &Places, changes: &Changes) -> String {
+    let mut all = String::new();
     for change in changes.planned() {
         let name = |text: &Option<String>| {
             text.as_ref()
@@ -62,13 +79,14 @@ pub fn diff(places: &Places, changes: &Changes) {
             change.before.as_deref().unwrap_or_default(),
             change.after.as_deref().unwrap_or_default(),
         );
-        say(diff
-            .unified_diff()
+        let mut unified = diff.unified_diff();
+        unified
             .context_radius(2)
-            .header(&name(&change.before), &name(&change.after))
-            .to_string()
-            .trim_end());
+            .header(&name(&change.before), &name(&change.after));
+        all += unified.to_string().trim_end();
+        all += "\n";
     }
+    all
 }
 
 pub fn count(number: usize, noun: &str) -> String {

@@ -3,7 +3,7 @@
 use crate::collect::{self, evidence_lines};
 use crate::recall::Recalled;
 use lessonbook_book::store::log::or_logged;
-use lessonbook_book::{Book, BookError, Inbox, InboxItem, Route, Session, advice, notices};
+use lessonbook_book::{Book, BookError, Inbox, InboxItem, Route, Session, advice, notices, rank};
 use lessonbook_core::hook::Reply;
 use lessonbook_core::quote::{QUOTES_ARE_DATA, quoted};
 use lessonbook_core::text;
@@ -32,17 +32,8 @@ pub(crate) fn is_running(session: &Session) -> bool {
 /// The strongest findings that wait, each with its evidence and routes.
 pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookError> {
     let places = &book.places;
-    let mut items = Inbox::read(places)?.waiting(places)?;
+    let items = rank(Inbox::read(places)?.waiting(places)?, session_id);
     let is_from_here = |item: &InboxItem| session_id.is_some_and(|id| item.was_seen_in(id));
-    items.sort_by_key(|item| {
-        let has_come_back = item.sessions() > 1;
-        std::cmp::Reverse((
-            item.finding.harmful,
-            item.is_strong(),
-            has_come_back,
-            is_from_here(item),
-        ))
-    });
     let mut parts = vec![match items.len() {
         0 => "[lessonbook] Retro candidates: none.".to_owned(),
         count => format!(

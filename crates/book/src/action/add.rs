@@ -33,6 +33,7 @@ pub(super) fn entry(
         _ if is_there() => {
             return refused(format!("{} has this entry already", places.show(&path)));
         }
+        _ if places.project.tracks(&path) => edit::insert_shared(&text, entry, file.kind),
         _ => edit::insert(&text, entry, file.kind),
     };
     let text = text.map_err(no_place(&path))?;

@@ -76,7 +76,8 @@ pub(super) fn lesson(
     // A worktree's edited copy hid the main checkout's, which must not take its place.
     let lessons = LessonSet::after(places, changes);
     if let Ok(twin) = lessons.find(&old.id)
-        && twin.file.path != old.file.path
+        && twin.file.takes_new_lessons(places)
+        && !old.file.takes_new_lessons(places)
     {
         if to.is_some() {
             retire::take_out(twin, &Reason::Edited, changes)?;
@@ -146,8 +147,7 @@ fn require_free_title(new: &Lesson, text: &str) -> Result<(), BookError> {
 /// A worktree takes its own copy of an entry for the newer one, unless the main checkout's
 /// archive has it.
 fn outdate_copies(places: &Places, old: &Lesson, changes: &mut Changes) -> Result<(), BookError> {
-    let git_folder = places.project.git_folder();
-    let has_worktrees = git_folder.is_some_and(|folder| folder.join("worktrees").is_dir());
+    let has_worktrees = !places.project.worktrees().is_empty();
     if has_worktrees && old.file.scope() == Scope::Project && old.file.takes_new_lessons(places) {
         let source = places.read(&old.file.path)?.unwrap_or_default();
         retire::archive(old, &source, &Reason::Edited, changes)?;

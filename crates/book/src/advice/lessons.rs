@@ -73,19 +73,17 @@ pub fn suggestion_for(lesson: &Lesson, counts: &Counts) -> Option<String> {
     if entry.is_promoted() || entry.is_guard() {
         return None;
     }
-    let mend = if file.kind.belongs_to_a_skill() {
-        format!("`lessonbook add {} --replace {id} …`", file.kind.name())
-    } else {
-        format!("edit it, or `lessonbook retire {id}`")
-    };
     if overridden >= OVERRIDES_OF_A_BAD_LESSON && 2 * overridden >= denied {
         return Some(format!(
-            "replace it, as {overridden} of its {denied} denials were overridden ({mend})"
+            "narrow its trigger or replace it, as {overridden} of its {denied} denials were \
+             overridden (`lessonbook edit {id} --on-command …`)"
         ));
     }
     if came_back >= RETURNS_OF_A_BAD_LESSON {
         return Some(format!(
-            "replace it, as its error came back {came_back} times after it was shown ({mend})"
+            "reword or replace it, as its error came back {came_back} times after it was shown \
+             (`lessonbook edit {id} --{} …`)",
+            file.kind.spec().advice
         ));
     }
     if denied >= DENIALS_OF_A_GUARD && overridden == 0 {

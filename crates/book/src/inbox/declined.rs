@@ -30,10 +30,6 @@ impl Declined {
         })
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
-    }
-
     pub fn has_id(&self, id: &str) -> bool {
         self.0.contains(id)
     }

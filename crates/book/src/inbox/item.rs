@@ -3,8 +3,9 @@
 use crate::Lesson;
 use crate::store::{Places, StateFolder};
 use chrono::NaiveDate;
-use lessonbook_core::detect::{Finding, FindingKind, Worth, Written};
-use lessonbook_text::{Terms, short_id};
+use lessonbook_core::detect::{Finding, FindingKind, Worth, Written, bypasses_a_check};
+use lessonbook_core::shell::{Dialect, parse};
+use lessonbook_text::{Redacted, Terms, short_id};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::path::Path;
@@ -18,7 +19,7 @@ const SESSION_KEY_DIGITS: usize = 10;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct InboxItem {
     pub finding: Finding,
-    sightings: Vec<Sighting>,
+    pub(super) sightings: Vec<Sighting>,
     /// The ids of the lessons saved from it.
     pub saved_as: Vec<String>,
     /// The file names of the memory notes saved from it.
@@ -32,12 +33,12 @@ pub struct InboxItem {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Sighting {
+pub(super) struct Sighting {
     /// The start of the hash that names the session's state.
-    session: String,
-    date: Option<NaiveDate>,
-    strikes: u32,
-    records: Vec<u64>,
+    pub session: String,
+    pub date: Option<NaiveDate>,
+    pub strikes: u32,
+    pub records: Vec<u64>,
     was_asked: bool,
 }
 
@@ -55,7 +56,7 @@ impl InboxItem {
     pub(super) fn new(session: &str, finding: Finding) -> Self {
         Self {
             sightings: vec![Sighting::new(session, &finding)],
-            finding,
+            finding: without_bypass(finding),
             saved_as: Vec::new(),
             notes: Vec::new(),
             is_settled: false,
@@ -82,21 +83,6 @@ impl InboxItem {
     pub fn is_strong(&self) -> bool {
         let has_come_back = self.sessions() > 1 && self.finding.kind != FindingKind::Decision;
         self.finding.worth == Worth::Ask || has_come_back
-    }
-
-    /// Greater is stronger.
-    pub fn strength(&self) -> impl Ord + use<> {
-        let finding = &self.finding;
-        (
-            finding.harmful,
-            self.is_strong(),
-            self.sessions(),
-            finding.worth,
-            self.strikes(),
-            finding.fix.is_some(),
-            self.last_seen(),
-            finding.id.clone(),
-        )
     }
 
     /// What a retrospective calls it.
@@ -205,9 +191,9 @@ impl InboxItem {
         }
 
         let written = self.finding.written.max(report.written);
-        if how_much_it_tells(report) > how_much_it_tells(&self.finding) {
-            self.finding = report.clone();
-        }
+        let [kept, report] = [&self.finding, report].map(|it| without_bypass(it.clone()));
+        let tells_more = how_much_it_tells(&report) > how_much_it_tells(&kept);
+        self.finding = if tells_more { report } else { kept };
         self.finding.written = written;
         if was_asked {
             Novelty::AskedInThisSession
@@ -234,6 +220,12 @@ impl InboxItem {
     }
 }
 
+impl AsRef<Self> for InboxItem {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Sighting {
     fn new(session: &str, finding: &Finding) -> Self {
         let date = finding.at.time.split('T').next();
@@ -245,6 +237,15 @@ impl Sighting {
             was_asked: false,
         }
     }
+}
+
+/// The user may have chosen to skip a check in that turn, but it is no fix for later sessions.
+fn without_bypass(mut finding: Finding) -> Finding {
+    let bypasses = |fix: &Redacted| parse(fix, Dialect::Posix).iter().any(bypasses_a_check);
+    if finding.what_worked().is_some_and(bypasses) {
+        finding.fix = None;
+    }
+    finding
 }
 
 fn how_much_it_tells(finding: &Finding) -> (Worth, bool, &str) {

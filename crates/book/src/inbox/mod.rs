@@ -1,12 +1,16 @@
 //! A project's findings, across its sessions and worktrees.
 
+mod context;
 mod declined;
 mod item;
+mod rank;
 mod restore;
 mod transcript;
 
+pub use context::Context;
 pub use declined::Declined;
 pub use item::{InboxItem, Novelty};
+pub use rank::rank;
 
 use crate::recorded::Retired;
 use crate::store::{Places, StoreError, Stored};
@@ -180,13 +184,15 @@ impl Inbox {
                 item.is_strong(),
                 sessions,
                 item.last_seen(),
-                item.strength(),
+                item.finding.harmful,
+                item.sessions(),
+                item.strikes(),
             ))
         });
         self.items.truncate(MOST_ITEMS);
     }
 
-    /// The findings that are not recorded and not declined, strongest first.
+    /// The findings that are not recorded and not declined, ranked.
     pub fn waiting(&self, places: &Places) -> Result<Vec<InboxItem>, StoreError> {
         if self.items.is_empty() {
             return Ok(Vec::new());
@@ -198,9 +204,8 @@ impl Inbox {
             Some(Recorded::Lesson(lesson)) => item.waits_to_be_counted_in(lesson),
             Some(_) => false,
         };
-        let mut items: Vec<InboxItem> = self.items.iter().filter(is_waiting).cloned().collect();
-        items.sort_by_cached_key(|item| Reverse(item.strength()));
-        Ok(items)
+        let items = self.items.iter().filter(is_waiting).cloned().collect();
+        Ok(rank(items, None))
     }
 
     pub fn mark_edits_asked_about(&mut self, last_edit: Option<u64>) {

@@ -1,10 +1,11 @@
 //! Finding a dismissed finding again. Our state has kept its id and its sessions, and no more.
 
 use super::item::session_key;
-use super::{Declined, Inbox};
+use super::{Declined, Inbox, InboxItem};
 use crate::store::{Places, Project};
 use crate::{Book, BookError, scan};
 use lessonbook_core::detect::Finding;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 impl Inbox {
@@ -38,12 +39,34 @@ impl Inbox {
         })?)
     }
 
-    /// Each with its session's key. Without a note of them, they are all that the project has.
-    fn transcripts_of_dismissed(&self, places: &Places, id: &str) -> Vec<(String, PathBuf)> {
-        let sessions = self.dismissed.get(id).into_iter().flatten();
+    /// The dismissed findings, as far as the transcripts that were noted for them still have them.
+    pub fn dismissed(&self, places: &Places) -> Vec<InboxItem> {
+        let book = Book::at(places.clone());
+        let mut found = Self::default();
+        let sessions: BTreeSet<&String> = self.dismissed.values().flatten().collect();
+        for (session, path) in self.transcripts_of(places, sessions) {
+            for finding in scan::findings_in(&book, &path).unwrap_or_default() {
+                if self.dismissed.contains_key(&finding.id) {
+                    found.record_in(&session, finding);
+                }
+            }
+        }
+        found.items
+    }
+
+    fn transcripts_of<'a>(
+        &self,
+        places: &Places,
+        sessions: impl IntoIterator<Item = &'a String>,
+    ) -> Vec<(String, PathBuf)> {
         let with_path =
             |key: &String| Some((key.clone(), self.transcripts.get(key)?.find(places)?));
-        let noted: Vec<_> = sessions.filter_map(with_path).collect();
+        sessions.into_iter().filter_map(with_path).collect()
+    }
+
+    /// Each with its session's key. Without a note of them, they are all that the project has.
+    fn transcripts_of_dismissed(&self, places: &Places, id: &str) -> Vec<(String, PathBuf)> {
+        let noted = self.transcripts_of(places, self.dismissed.get(id).into_iter().flatten());
         if !noted.is_empty() {
             return noted;
         }

@@ -73,6 +73,11 @@ pub fn configured_checkout(git_folder: &Path) -> Option<PathBuf> {
     (follow(&root, ".git")? == git_folder).then_some(root)
 }
 
+pub fn tracks(root: &Path, path: &Path) -> bool {
+    let path = path.to_string_lossy();
+    succeeds(root, &["ls-files", "--error-unmatch", "--", &path])
+}
+
 pub fn ignores(root: &Path, path: &Path) -> bool {
     succeeds(root, &["check-ignore", "-q", "--", &path.to_string_lossy()])
 }

@@ -116,6 +116,12 @@ impl Project {
         tops
     }
 
+    /// Whether the main checkout has this file under git, so that other branches have it too.
+    pub fn tracks(&self, file: &Path) -> bool {
+        let relative = file.strip_prefix(&self.main);
+        self.git_folder.is_some() && relative.is_ok_and(|path| git::tracks(&self.main, path))
+    }
+
     /// `path` from the top of this checkout or of the main one. A worktree can lie inside the main
     /// checkout, so it is tried first.
     pub fn relative<'a>(&self, path: &'a Path) -> Option<&'a Path> {

@@ -1,16 +1,28 @@
 //! `lessonbook add`.
 
 use crate::changing::{begin, carry_out, say_what_was_masked};
-use crate::field_flags::{AddOptions, GivenDraft};
+use crate::field_flags::GivenDraft;
+use crate::flags::Mode;
 use crate::output::say;
 use anyhow::{Context, Result, bail};
 use lessonbook_book::{Book, Lesson, Review, Rival, Save};
 use lessonbook_core::lesson::{Draft, Proposal, memory};
 
-pub fn run(book: &Book, options: &AddOptions) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    mode: Mode,
+    /// Add it despite a near match or a full file, or overwrite a memory of that name
+    #[arg(long, global = true)]
+    force: bool,
+    #[command(flatten)]
+    given: GivenDraft,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
     let places = &book.places;
-    let draft = match &options.given {
-        Some(GivenDraft { kind, fields }) => Draft::new(
+    let draft = match options.given.0.as_ref() {
+        Some((kind, fields)) => Draft::new(
             *kind,
             fields.iter().map(|(name, text)| (*name, text.as_str())),
         )?,

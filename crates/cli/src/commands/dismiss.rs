@@ -1,22 +1,61 @@
 //! `lessonbook dismiss`.
 
-use crate::args::Mode;
 use crate::changing::NOTHING_CHANGED;
-use crate::output::say;
-use anyhow::{Result, bail};
-use lessonbook_book::{Book, Inbox};
+use crate::findings::{self, Waiting};
+use crate::flags::Mode;
+use crate::output::{self, fit, say};
+use anyhow::{Result, ensure};
+use lessonbook_book::{Book, Declined};
 
-pub fn run(book: &Book, id: &str, mode: Mode) -> Result<()> {
-    let inbox = Inbox::read(&book.places)?;
-    let Some(item) = inbox.get(id) else {
-        bail!("this project's inbox has no finding {id}; `lessonbook inbox` shows the ids");
-    };
-    let summary = item.finding.summary();
-    if mode.dry_run {
-        say(&format!("Would decline {id}: {summary}\n{NOTHING_CHANGED}"));
-    } else {
-        lessonbook_hooks::collect::decline(&book.places, id)?;
-        say(&format!("Declined {id} for good: {summary}"));
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(value_name = "ID", required = true)]
+    ids: Vec<String>,
+    #[command(flatten)]
+    mode: Mode,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
+    let all = find_all(book, &options.ids)?;
+    let mut verb = "Would dismiss";
+    if !options.mode.dry_run {
+        for Waiting { places, item } in &all {
+            lessonbook_hooks::collect::decline(places, &item.finding.id)?;
+        }
+        verb = "Dismissed";
     }
+    for waiting in &all {
+        let finding = &waiting.item.finding;
+        let mut line = format!("{verb} {}", finding.id);
+        if waiting.places.project != book.places.project {
+            line += &format!(" in {}", waiting.project_name());
+        }
+        let line = format!("{line}: {}", finding.summary());
+        output::quote(&fit(&line, output::columns()));
+    }
+    say(if options.mode.dry_run {
+        NOTHING_CHANGED
+    } else {
+        "`lessonbook restore ID` brings one back."
+    });
     Ok(())
+}
+
+/// One wrong id refuses them all.
+fn find_all(book: &Book, ids: &[String]) -> Result<Vec<Waiting>> {
+    let declined = Declined::read(&book.places)?;
+    let mut all = Vec::new();
+    for (index, id) in ids.iter().enumerate() {
+        if ids[..index].contains(id) {
+            continue;
+        }
+        ensure!(!declined.has_id(id), "{id} has been dismissed already");
+        let found = findings::with_id(&book.places, id)?;
+        ensure!(
+            !found.is_empty(),
+            "no inbox has a finding {id}; `lessonbook inbox` shows the ids"
+        );
+        all.extend(found);
+    }
+    Ok(all)
 }

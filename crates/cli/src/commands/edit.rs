@@ -1,8 +1,8 @@
 //! `lessonbook edit`.
 
-use crate::args::Mode;
 use crate::changing::{begin, carry_out, say_what_was_masked};
 use crate::field_flags::EditedFields;
+use crate::flags::Mode;
 use anyhow::Result;
 use lessonbook_book::{Action, Book};
 

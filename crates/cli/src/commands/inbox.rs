@@ -1,52 +1,108 @@
 //! `lessonbook inbox`.
 
-use crate::args::InboxOptions;
-use crate::findings::{Waiting, strongest_first};
-use crate::output::say;
+use crate::findings::{Reach, Waiting, all_projects, print_table};
+use crate::flags::Format;
+use crate::output::{self, count, say};
 use anyhow::Result;
-use lessonbook_book::store::Project;
-use lessonbook_book::{Book, Inbox};
+use lessonbook_book::store::Places;
+use lessonbook_book::{Book, Inbox, rank};
 
-pub fn run(book: Book, options: &InboxOptions) -> Result<()> {
+/// With the head and the hints, they fill a terminal of 24 lines.
+const USUAL_LIMIT: usize = 15;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Those of every project
+    #[arg(long)]
+    all: bool,
+    /// How many to show [default: 15, or all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// The dismissed ones, which `restore` brings back
+    #[arg(long)]
+    dismissed: bool,
+    /// The first five, as /retro is given them
+    #[arg(long, conflicts_with_all = ["all", "json", "limit", "dismissed"])]
+    retro: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
     if options.retro {
         let session = book.agent().current_session();
         say(&lessonbook_hooks::retro::briefing(
-            &book,
+            book,
             session.as_deref(),
         )?);
         return Ok(());
     }
-    let books = if options.all {
-        every_project(&book)
+    let here = &book.places;
+    let is_a_project = here.project.git_folder().is_some() || here.project_state().has::<Inbox>();
+    // A script gets the projects that it asked for, wherever it runs.
+    let (reach, projects) = if options.all || !(is_a_project || options.format.json) {
+        (Reach::AllProjects, all_projects(here))
     } else {
-        vec![book]
+        (Reach::ThisProject, vec![here.clone()])
     };
-    let mut all = Vec::new();
-    for Book { places, .. } in &books {
-        let items = Inbox::read(places)?.waiting(places)?;
-        all.extend(items.into_iter().map(|item| Waiting { places, item }));
-    }
-    if all.is_empty() && !options.format.json {
-        say("Nothing waits. `lessonbook mine` searches past sessions.");
-    }
-    strongest_first(&mut all);
-    for waiting in all {
-        if options.format.json {
-            waiting.print_json();
-        } else if options.all {
-            waiting.print_with_project();
-        } else {
-            waiting.print();
+    let all = findings_of(&projects, options)?;
+    if options.format.json {
+        for waiting in all.iter().take(options.limit.unwrap_or(usize::MAX)) {
+            output::json(&waiting.as_json());
         }
+        return Ok(());
+    }
+    if all.is_empty() {
+        return explain_nothing(here, options);
+    }
+
+    let shown = all.len().min(options.limit.unwrap_or(USUAL_LIMIT));
+    if !is_a_project && !options.all {
+        say("This folder is no project, so these are the findings of all projects.");
+    }
+    print_table(&all[..shown], reach);
+    if shown < all.len() {
+        let total = all.len();
+        say(&format!(
+            "These are {shown} of {total}. `--limit {total}` shows them all."
+        ));
+    }
+    if options.dismissed {
+        say("`lessonbook restore ID` brings one back.");
+    } else {
+        say(&format!(
+            "`lessonbook show ID` tells more, `dismiss ID` drops one, and /{} saves them.",
+            book.agent().retro_command(here)
+        ));
     }
     Ok(())
 }
 
-fn every_project(book: &Book) -> Vec<Book> {
-    let states = book.places.all_project_states().children().into_iter();
-    states
-        .filter_map(|state| state.read::<Inbox>().ok())
-        .filter(|inbox| !inbox.project.as_os_str().is_empty())
-        .map(|inbox| book.of_project(Project::of_past_session(&inbox.project)))
-        .collect()
+fn findings_of(projects: &[Places], options: &Options) -> Result<Vec<Waiting>> {
+    let mut all = Vec::new();
+    for places in projects {
+        let inbox = Inbox::read(places)?;
+        let items = if options.dismissed {
+            inbox.dismissed(places)
+        } else {
+            inbox.waiting(places)?
+        };
+        all.extend(Waiting::all_in(places, items));
+    }
+    Ok(rank(all, None))
+}
+
+fn explain_nothing(here: &Places, options: &Options) -> Result<()> {
+    if options.dismissed {
+        say("No dismissed finding was found in the transcripts.");
+        return Ok(());
+    }
+    match findings_of(&all_projects(here), options)?.len() {
+        0 => say("Nothing waits. `lessonbook mine` searches past sessions."),
+        others => say(&format!(
+            "Nothing waits here. `lessonbook inbox --all` shows {} of other projects.",
+            count(others, "finding")
+        )),
+    }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! `lessonbook install`.
 
-use crate::args::SetupOptions;
-use crate::changing::{begin, commit_setup, show_plan};
+use crate::changing::{begin, commit_setup, show_setup_plan};
+use crate::flags::SetupOptions;
 use crate::output::say;
 use anyhow::Result;
 use lessonbook_book::Book;
@@ -12,7 +12,7 @@ pub fn run(book: &Book, setup: &dyn Setup, options: &SetupOptions) -> Result<()>
     let mut changes = begin(places, options.mode)?;
     let notes = setup.plan_install(places, options.scope(), &mut changes)?;
     if options.mode.dry_run {
-        show_plan(places, &changes);
+        show_setup_plan(places, &changes);
         notes.iter().for_each(|note| say(note));
         return Ok(());
     }

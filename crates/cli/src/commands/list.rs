@@ -1,6 +1,6 @@
 //! `lessonbook list`.
 
-use crate::args::Format;
+use crate::flags::Format;
 use crate::output::{self, count, say};
 use anyhow::{Result, ensure};
 use lessonbook_book::store::Places;

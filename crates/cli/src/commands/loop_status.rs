@@ -1,6 +1,6 @@
 //! `lessonbook loop`.
 
-use crate::args::Format;
+use crate::flags::Format;
 use crate::output::{self, say};
 use anyhow::Result;
 use lessonbook_book::Book;

@@ -1,12 +1,25 @@
 //! `lessonbook migrate`.
 
-use crate::args::Mode;
 use crate::changing::{begin, show_plan};
+use crate::flags::Mode;
 use crate::output::{count, say};
 use anyhow::{Context, Result};
 use lessonbook_book::{Book, lessons, migrate};
 
-pub fn run(book: &Book, names: &[String], mode: Mode) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// [default: every skill in scope]
+    #[arg(value_name = "SKILL")]
+    skills: Vec<String>,
+    #[command(flatten)]
+    mode: Mode,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
+    let Options {
+        skills: ref names,
+        mode,
+    } = *options;
     let places = &book.places;
     let mut skills = Vec::new();
     if names.is_empty() {

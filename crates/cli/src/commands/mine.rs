@@ -1,20 +1,31 @@
 //! `lessonbook mine`: findings from past sessions.
 
-use crate::args::{Format, Mode};
 use crate::changing::NOTHING_CHANGED;
-use crate::findings::{Waiting, strongest_first};
+use crate::findings::{Reach, Waiting, print_table};
+use crate::flags::{Format, Mode};
 use crate::output::{self, count, say};
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use lessonbook_book::store::{Places, Project};
-use lessonbook_book::{Book, Inbox, InboxItem, scan};
+use lessonbook_book::{Book, Inbox, InboxItem, rank, scan};
 use lessonbook_core::detect::Finding;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Enough to show that it was worth running.
 const MOST_SHOWN: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Transcripts, or folders of them [default: all under the config folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    mode: Mode,
+    #[command(flatten)]
+    format: Format,
+}
 
 struct PastSession {
     id: String,
@@ -23,7 +34,12 @@ struct PastSession {
     findings: Vec<Finding>,
 }
 
-pub fn run(book: &Book, paths: &[PathBuf], mode: Mode, format: Format) -> Result<()> {
+pub fn run(book: &Book, options: &Options) -> Result<()> {
+    let Options {
+        ref paths,
+        mode,
+        format,
+    } = *options;
     let files = transcripts(book, paths)?;
     let sessions = read_all(book, &files)?;
     ensure!(
@@ -45,37 +61,60 @@ pub fn run(book: &Book, paths: &[PathBuf], mode: Mode, format: Format) -> Result
     for sessions in projects.values() {
         let places = &sessions[0].places;
         let items = fill_inbox(places, sessions, mode)?;
-        all.extend(items.into_iter().map(|item| Waiting { places, item }));
+        all.extend(Waiting::all_in(places, items));
     }
-    strongest_first(&mut all);
+    let all = rank(all, None);
     if format.json {
-        all.iter().for_each(Waiting::print_json);
+        for waiting in &all {
+            output::json(&waiting.as_json());
+        }
         return Ok(());
     }
 
-    for waiting in all.iter().take(MOST_SHOWN) {
-        waiting.print_with_project();
+    let read = count(sessions.len(), "session");
+    if all.is_empty() {
+        say(&format!(
+            "Read {read}, and found nothing that waits for a lesson."
+        ));
+    } else {
+        print_summary(&read, &all);
     }
-    say(&format!(
-        "Read {}, and found {} in {}, {} of them strong.",
-        count(sessions.len(), "session"),
-        count(all.len(), "finding"),
-        count(projects.len(), "project"),
-        all.iter()
-            .filter(|waiting| waiting.item.is_strong())
-            .count()
-    ));
     if mode.dry_run {
         say(NOTHING_CHANGED);
     } else if !all.is_empty() {
         say(&format!(
-            "In a project, `lessonbook inbox` lists its findings, \
-             and /{} in {} turns them into lessons.",
+            "`lessonbook show ID` tells more of one, and `lessonbook inbox` lists the rest.\n\
+             In a project, /{} in {} turns them into lessons.",
             book.agent().retro_command(&book.places),
             book.agent().facts().product
         ));
     }
     Ok(())
+}
+
+fn print_summary(read: &str, all: &[Waiting]) {
+    let projects: BTreeSet<String> = all.iter().map(|it| it.places.project.key()).collect();
+    say(&format!(
+        "Read {read}, and found {} in {}.",
+        count(all.len(), "finding"),
+        count(projects.len(), "project")
+    ));
+    let items = all.iter().map(|waiting| &waiting.item);
+    let repeated: Vec<&InboxItem> = items.filter(|item| item.strikes() > 1).collect();
+    if !repeated.is_empty() {
+        let repeats: u32 = repeated.iter().map(|item| item.strikes() - 1).sum();
+        say(&format!(
+            "{} of them happened again, {} in all.",
+            repeated.len(),
+            count(repeats as usize, "more time")
+        ));
+    }
+    say("");
+    let reach = match projects.len() {
+        1 => Reach::ThisProject,
+        _ => Reach::AllProjects,
+    };
+    print_table(&all[..all.len().min(MOST_SHOWN)], reach);
 }
 
 /// The main transcripts. Each one's subagents are read with it.

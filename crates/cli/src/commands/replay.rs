@@ -1,14 +1,25 @@
 //! `lessonbook replay`.
 
-use crate::args::ReplayOptions;
+use crate::flags::Format;
 use crate::output::{self, count, say};
 use anyhow::{Result, ensure};
 use lessonbook_book::{Book, destination};
 use lessonbook_hooks::collect::{Replayed, replay};
 use serde_json::json;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub fn run(book: &Book, options: &ReplayOptions) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Also print each prompt that the collectors would have sent
+    #[arg(long, conflicts_with = "json")]
+    prompts: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
     for problem in book.config().bad_patterns() {
         output::complain(&problem);
     }
@@ -50,7 +61,7 @@ fn print_json(book: &Book, file: &Path, replayed: &Replayed) {
     }
 }
 
-fn print(file: &Path, replayed: &Replayed, options: &ReplayOptions) {
+fn print(file: &Path, replayed: &Replayed, options: &Options) {
     let total = count(replayed.findings.len(), "finding");
     say(&format!("{}: {total}", file.display()));
     for (finding, fate) in &replayed.findings {

@@ -1,10 +1,12 @@
 //! `lessonbook restore`.
 
-use crate::args::Mode;
 use crate::changing::{begin, carry_out};
+use crate::findings::all_projects;
+use crate::flags::Mode;
 use crate::output::say;
 use anyhow::Result;
-use lessonbook_book::{Action, Book};
+use lessonbook_book::store::Places;
+use lessonbook_book::{Action, Book, Declined};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -15,10 +17,27 @@ pub struct Options {
 }
 
 pub fn run(book: &Book, options: &Options) -> Result<()> {
-    let changes = begin(&book.places, options.mode)?;
-    let action = Action::restore(&book.places, &options.id)?;
-    if options.mode.dry_run && matches!(action, Action::RestoreFinding { .. }) {
-        say(&format!("Would restore the finding {}.", options.id));
+    let Options { ref id, mode } = *options;
+    let action = match Action::restore(&book.places, id) {
+        Ok(action) => action,
+        Err(error) => return restore_elsewhere(book, options).unwrap_or(Err(error.into())),
+    };
+    restore(&book.places, &action, mode)
+}
+
+/// `dismiss` reaches the findings of other projects too. `None` if none has dismissed this one.
+fn restore_elsewhere(book: &Book, options: &Options) -> Option<Result<()>> {
+    let id = &options.id;
+    let mut projects = all_projects(&book.places);
+    projects.retain(|places| Declined::read(places).is_ok_and(|declined| declined.has_id(id)));
+    let action = Action::RestoreFinding { id: id.clone() };
+    let restore_in = |places| restore(places, &action, options.mode);
+    (!projects.is_empty()).then(|| projects.iter().try_for_each(restore_in))
+}
+
+fn restore(places: &Places, action: &Action, mode: Mode) -> Result<()> {
+    if let (true, Action::RestoreFinding { id }) = (mode.dry_run, action) {
+        say(&format!("Would restore the finding {id}."));
     }
-    carry_out(&book.places, &action, changes, options.mode)
+    carry_out(places, action, begin(places, mode)?, mode)
 }

@@ -1,24 +1,124 @@
 //! `lessonbook show`.
 
 use super::list::as_json;
-use crate::args::Format;
-use crate::output;
+use crate::findings::{self, Waiting};
+use crate::flags::Format;
+use crate::output::{self, count, say};
 use anyhow::Result;
-use lessonbook_book::{Book, LessonSet};
+use lessonbook_book::{Book, Context, Inbox, Lesson, LessonSet, Route};
+use lessonbook_core::detect::{FindingKind, Fix};
+use serde_json::json;
 
-pub fn run(book: &Book, id: &str, format: Format) -> Result<()> {
-    let all = LessonSet::in_scope(&book.places);
-    let lesson = all.find(id)?;
+#[derive(clap::Args)]
+pub struct Options {
+    /// Of a lesson, a retired lesson or a finding
+    id: String,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn run(book: &Book, options: &Options) -> Result<()> {
+    let Options { id, format } = options;
+    let places = &book.places;
+    let all = LessonSet::in_scope(places);
+    let not_found = match all.find(id) {
+        Ok(lesson) => {
+            let place = format!("{}:{}", places.show(&lesson.file.path), lesson.entry.line);
+            print_lesson(lesson, &place, *format);
+            return Ok(());
+        }
+        Err(error) => error,
+    };
+    if let Ok(lesson) = LessonSet::retired(places).find(id) {
+        let place = format!("Retired, in {}", places.show(&lesson.file.archive()));
+        print_lesson(lesson, &place, *format);
+        return Ok(());
+    }
+    let found = findings::with_id(places, id)?;
+    if found.is_empty() {
+        return Err(not_found.into());
+    }
+    for waiting in found {
+        let context = Inbox::read(&waiting.places)?.context_of(&waiting.places, &waiting.item);
+        if format.json {
+            print_finding_as_json(&waiting, context.as_ref());
+        } else {
+            print_finding(&waiting, context.as_ref());
+        }
+    }
+    Ok(())
+}
+
+fn print_lesson(lesson: &Lesson, place: &str, format: Format) {
     if format.json {
         let mut object = as_json(lesson);
         object["text"] = lesson.entry.text.as_str().into();
         output::json(&object);
     } else {
-        let place = book.places.show(&lesson.file.path);
-        output::quote(&format!(
-            "{place}:{}\n{}",
-            lesson.entry.line, lesson.entry.text
-        ));
+        output::quote(&format!("{place}\n{}", lesson.entry.text));
     }
-    Ok(())
+}
+
+fn print_finding_as_json(waiting: &Waiting, context: Option<&Context>) {
+    let finding = &waiting.item.finding;
+    let mut object = waiting.as_json();
+    object["command"] = json!(finding.command);
+    object["fix"] = json!(finding.what_worked());
+    object["file"] = json!(context.map(|context| context.transcript.to_string_lossy()));
+    object["line"] = json!(context.and_then(|context| context.line));
+    object["asked"] = json!(context.and_then(|context| context.asked.as_ref()));
+    object["said"] = json!(context.and_then(|context| context.said.as_ref()));
+    output::json(&object);
+}
+
+fn print_finding(waiting: &Waiting, context: Option<&Context>) {
+    let Waiting { places, item } = waiting;
+    let finding = &item.finding;
+    let mut cost = format!(
+        "{} in {}",
+        count(item.strikes() as usize, "time"),
+        count(item.sessions(), "session")
+    );
+    match (item.first_seen(), item.last_seen()) {
+        (Some(first), Some(last)) if first < last => cost += &format!(", from {first} to {last}"),
+        (_, Some(last)) => cost += &format!(", on {last}"),
+        _ => {}
+    }
+    let project = waiting.project_name();
+    say(&format!("{}, a {} in {project}", finding.id, item.class()));
+    row("Cost", Some(&cost));
+    row("You asked", context.and_then(|it| it.asked.as_deref()));
+    row("Claude said", context.and_then(|it| it.said.as_deref()));
+    row("Command", finding.command.as_deref());
+    let evidence = match finding.kind {
+        FindingKind::Mistake => "Error",
+        FindingKind::Correction => "You said",
+        FindingKind::Decision => "Choice",
+    };
+    row(evidence, Some(&finding.evidence));
+    match &finding.fix {
+        Some(Fix::Worked(commands)) => row("What worked", Some(commands)),
+        Some(Fix::Known(advice)) => row("Usual fix", Some(advice)),
+        None => {}
+    }
+    row("Why listed", Some(&finding.why));
+    let routes = Route::all_for(places, item).into_iter();
+    let routes: Vec<String> = routes.map(|route| route.to).collect();
+    row("Goes to", Some(&routes.join(", ")));
+
+    // A path is not wrapped, so that it can be copied.
+    say(&match context {
+        Some(context) => {
+            let place = context.line.map(|line| format!(":{line}"));
+            let place = place.unwrap_or(", in a subagent".to_owned());
+            format!("Transcript: {}{place}", places.show(&context.transcript))
+        }
+        None => "No transcript of it is known. `lessonbook mine` looks for them.".to_owned(),
+    });
+}
+
+fn row(label: &str, text: Option<&str>) {
+    if let Some(text) = text {
+        output::quote(&output::hanging(&format!("  {label:<13}"), text));
+    }
 }

@@ -1,24 +1,44 @@
 //! `lessonbook stats`.
 
-use crate::args::Format;
+use crate::flags::Format;
 use crate::output::{self, say};
 use anyhow::Result;
 use lessonbook_book::advice::suggestion_for;
 use lessonbook_book::{Book, Counts, Lesson, LessonSet, Usage};
 use lessonbook_core::text;
-use lessonbook_text::clip;
 use serde_json::json;
+use std::cmp::Reverse;
 
-const HEAD: [&str; 7] = [
-    "Id",
-    "Lesson",
-    "Shown",
-    "Denied",
-    "Overridden",
-    "Came back",
-    "Trend",
+/// A count that the user should know of, and what it means.
+struct Topic {
+    heading: &'static str,
+    count: fn(&Counts) -> u32,
+}
+
+const TOPICS: [Topic; 5] = [
+    Topic {
+        heading: "Repeats stopped, where the call was not made again",
+        count: |counts| counts.denied.saturating_sub(counts.overridden),
+    },
+    Topic {
+        heading: "Came back anyway, after Claude had the lesson",
+        count: |counts| counts.came_back,
+    },
+    Topic {
+        heading: "Noisy triggers, where the call was made all the same",
+        count: |counts| counts.overridden,
+    },
+    Topic {
+        heading: "Given at their error",
+        count: |counts| counts.recalled,
+    },
+    Topic {
+        heading: "Proposed again",
+        count: |counts| counts.repeated,
+    },
 ];
-const LONGEST_TITLE: usize = 40;
+/// So that the first topics share one screen. `--json` has every lesson.
+const MOST_IN_A_TOPIC: usize = 5;
 const BARS: [char; 8] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
 
 pub fn run(book: &Book, format: Format) -> Result<()> {
@@ -36,17 +56,47 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
         say("No lessons are in scope.");
         return Ok(());
     }
-    output::table(
-        &HEAD,
-        lessons.iter().map(|lesson| row(lesson, &usage.of(lesson))),
-    );
-    say(&format!("\n{}", text!("stats-legend.txt")));
-    for lesson in lessons {
-        if let Some(suggestion) = suggestion_for(lesson, &usage.of(lesson)) {
+    let counted: Vec<_> = lessons.iter().map(|it| (*it, usage.of(it))).collect();
+    for topic in &TOPICS {
+        print_topic(topic, &counted);
+    }
+    for (lesson, counts) in &counted {
+        if let Some(suggestion) = suggestion_for(lesson, counts) {
+            // It is not wrapped, so that its command can be copied.
             say(&format!("{}: {suggestion}", lesson.id));
         }
     }
+    let has_a_count = |counts: &Counts| TOPICS.iter().any(|topic| (topic.count)(counts) > 0);
+    let quiet = counted.iter().filter(|(_, it)| !has_a_count(it)).count();
+    if quiet < counted.len() {
+        say("The bars show how often a trap was met in each of the last 8 weeks.");
+    }
+    if quiet > 0 {
+        let total = output::count(counted.len(), "lesson");
+        say(&text!("stats-legend.txt", quiet = quiet, total = total));
+    }
     Ok(())
+}
+
+fn print_topic(topic: &Topic, counted: &[(&Lesson, Counts)]) {
+    let count = topic.count;
+    let mut rows: Vec<_> = counted.iter().filter(|(_, it)| count(it) > 0).collect();
+    if rows.is_empty() {
+        return;
+    }
+    rows.sort_by_key(|(_, counts)| Reverse(count(counts)));
+    let total: u32 = rows.iter().map(|(_, counts)| count(counts)).sum();
+    say(&format!("{}: {total}", topic.heading));
+    for (lesson, counts) in rows.iter().take(MOST_IN_A_TOPIC) {
+        let trend = sparkline(&counts.trend());
+        let start = format!("  {} {:>3}× {trend}  ", lesson.id, count(counts));
+        let room = output::columns().saturating_sub(output::width_of(&start));
+        output::quote(&format!("{start}{}", output::fit(&lesson.title(), room)));
+    }
+    if rows.len() > MOST_IN_A_TOPIC {
+        say(&format!("  and {} more", rows.len() - MOST_IN_A_TOPIC));
+    }
+    say("");
 }
 
 fn print_json(lesson: &Lesson, counts: &Counts) {
@@ -64,18 +114,6 @@ fn print_json(lesson: &Lesson, counts: &Counts) {
         "trend": counts.trend(),
         "advice": suggestion_for(lesson, counts),
     }));
-}
-
-fn row(lesson: &Lesson, counts: &Counts) -> Vec<String> {
-    vec![
-        lesson.id.clone(),
-        clip(&lesson.title(), LONGEST_TITLE),
-        counts.shown().to_string(),
-        counts.denied.to_string(),
-        counts.overridden.to_string(),
-        counts.came_back.to_string(),
-        sparkline(&counts.trend()),
-    ]
 }
 
 /// A step of the bars is one, unless the tallest needs more.

@@ -1,7 +1,7 @@
 //! `lessonbook undo`.
 
-use crate::args::Mode;
 use crate::changing::{begin, show_plan};
+use crate::flags::Mode;
 use crate::output::{count, say};
 use anyhow::{Result, bail};
 use lessonbook_book::store::{FileState, Places, Stuck};

@@ -14,7 +14,7 @@ mod rule_fields;
 pub use decisions::Implementation;
 pub use files::is_test_file;
 pub use finding::{Finding, FindingKind, Fix, Worth, Written};
-pub use mistakes::{Failure, Mistakes, quotable_words};
+pub use mistakes::{Failure, Mistakes, bypasses_a_check, quotable_words};
 pub use patterns::{Pattern, UserPatterns};
 pub use rule_fields::Cause;
 

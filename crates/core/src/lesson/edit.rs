@@ -1,8 +1,8 @@
 //! Changes to a lesson file's text. Each splices, and leaves every other byte as it was.
 
-use super::reader::blocks::{self, Shape};
-use super::reader::vocabulary;
-use super::{Document, Entry, EntryFormat, Language, LessonKind, Style, Triggers, promotion};
+use super::reader::blocks;
+use super::{Document, Entry, EntryFormat, Language, LessonKind, Style, Triggers};
+use super::{fields, place, promotion};
 use chrono::NaiveDate;
 use std::ops::Range;
 
@@ -36,6 +36,7 @@ pub fn format_for(text: &str, kind: LessonKind, today: NaiveDate) -> EntryFormat
         heading,
         number: neighbour.and_then(number_after),
         file_language,
+        labels: fields::usual_labels(text, &entries, kind, file_language),
         history: None,
         inherited: Triggers::default(),
     }
@@ -50,10 +51,22 @@ fn number_after(entry: &Entry) -> Option<u32> {
 /// same entries and this one, which rules out the inside of a fence, a comment or another entry.
 pub fn insert(text: &str, entry: &str, kind: LessonKind) -> Result<String, NoPlace> {
     let old = Document::parse(text).entries;
+    insert_at(text, &old, entry, &place::likely(text, &old, kind))
+}
+
+/// As `insert`, for a file to which other branches may be adding too.
+pub fn insert_shared(text: &str, entry: &str, kind: LessonKind) -> Result<String, NoPlace> {
+    let old = Document::parse(text).entries;
+    let place = place::by_title(text, &old, entry, kind);
+    insert_at(text, &old, entry, place.as_slice()).or_else(|_| insert(text, entry, kind))
+}
+
+/// At the first of `places` that is good.
+fn insert_at(text: &str, old: &[Entry], entry: &str, places: &[usize]) -> Result<String, NoPlace> {
     let mut expected: Vec<&str> = old.iter().map(|read| read.text.as_str()).collect();
     expected.push(entry);
     expected.sort_unstable();
-    for place in likely_places(text, &old, kind) {
+    for &place in places {
         let candidate = splice_block(text, place, entry);
         let new = Document::parse(&candidate).entries;
         let mut found: Vec<&str> = new.iter().map(|read| read.text.as_str()).collect();
@@ -73,75 +86,6 @@ pub fn adopt(text: &str, entry: &Entry, kind: LessonKind) -> Result<(String, Str
     }
     let item = promotion::as_list_item(entry, entry.text.clone());
     Ok((insert(text, &item, kind)?, item))
-}
-
-/// The offsets at which a new entry could go, the best first.
-fn likely_places(text: &str, old: &[Entry], kind: LessonKind) -> Vec<usize> {
-    /// Each try reads the whole file again.
-    const MOST_LAST_RESORTS: usize = 20;
-    let blocks = blocks::parse(text).blocks;
-    let headings = blocks
-        .iter()
-        .filter(|block| matches!(block.shape, Shape::Heading(2..)));
-    let mut headings = headings.map(|block| block.span.start);
-    let mut places = Vec::new();
-    match (kind, old.first()) {
-        // Newest first.
-        (LessonKind::RepeatedMistake, Some(first)) => {
-            places.push(first.span.start);
-            places.extend(headings.next());
-        }
-        // Ralph's files keep learned signs apart from the preset ones.
-        (LessonKind::Sign, _) => {
-            let line_at = |start: usize| text[start..].lines().next().unwrap_or_default();
-            let learned = headings.find(|start| line_at(*start).contains("Learned"));
-            let is_empty = |start: &usize| old.iter().all(|entry| entry.span.start < *start);
-            places.extend(
-                learned
-                    .filter(is_empty)
-                    .map(|start| section_end(&blocks, start)),
-            );
-        }
-        _ => {}
-    }
-    match old.last() {
-        Some(last) => places.extend([last.span.end, section_end(&blocks, last.span.start)]),
-        None => places.extend(place_in_scaffold(text, &blocks)),
-    }
-    places.push(text.len());
-    places.extend(old.last().map(|last| last.span.start));
-    let last_resorts = blocks.iter().rev().take(MOST_LAST_RESORTS);
-    places.extend(last_resorts.map(|block| block.span.start));
-    places
-}
-
-/// In a file with no entry yet: below a comment that invites them, or else before any closing
-/// how-to and footer.
-fn place_in_scaffold(text: &str, blocks: &[blocks::Block]) -> Option<usize> {
-    let invites = |block: &&blocks::Block| {
-        block.shape == Shape::Comment && text[block.span.clone()].contains("below")
-    };
-    let is_home = |block: &&blocks::Block| {
-        matches!(block.shape, Shape::Heading(_))
-            && !vocabulary::is_housekeeping(&block.heading_text(text))
-    };
-    let invitation = blocks.iter().rfind(invites).map(|comment| comment.span.end);
-    invitation.or_else(|| {
-        blocks
-            .iter()
-            .rfind(is_home)
-            .map(|heading| section_end(blocks, heading.span.start))
-    })
-}
-
-/// Where the content ends that runs from `start` to the next heading.
-fn section_end(blocks: &[blocks::Block], start: usize) -> usize {
-    let rest = blocks.iter().skip_while(|block| block.span.end <= start);
-    let own = rest
-        .take_while(|block| block.span.start <= start || !matches!(block.shape, Shape::Heading(_)));
-    own.filter(|block| !matches!(block.shape, Shape::Rule | Shape::Footer))
-        .last()
-        .map_or(start, |block| block.span.end)
 }
 
 pub fn newline_of(text: &str) -> &'static str {

@@ -4,7 +4,7 @@ use super::inline::{labelled, plain, without_marker};
 use super::occurrences::COUNT_LABELS;
 use super::reader::vocabulary::{date_in, is_field_name};
 use super::trigger::values_in;
-use super::{Gist, Guard, LessonKind, Occurrences, TriggerKind, Triggers};
+use super::{Gist, Guard, Occurrences, TriggerKind, Triggers};
 use super::{promotion, quoted_errors, without_comments};
 use chrono::NaiveDate;
 use lessonbook_text::prose;
@@ -22,8 +22,6 @@ const BOOKKEEPING: [&str; 9] = [
     "type",
     "유형",
 ];
-/// What people call the field that says what to do, besides our own labels for it.
-const OTHER_ADVICE_LABELS: [&str; 3] = ["fix", "solution", "해결"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -140,19 +138,10 @@ impl Entry {
 
     /// The value of the field that says what to do, if it has one.
     pub fn advice(&self) -> Option<String> {
-        let mut labels = Vec::from(OTHER_ADVICE_LABELS.map(str::to_owned));
-        for spec in LessonKind::ALL.map(LessonKind::spec) {
-            for field in spec.fields.iter().filter(|field| field.name == spec.advice) {
-                labels.extend([field.english, field.korean].map(str::to_lowercase));
-            }
-        }
-        let labels: Vec<&str> = labels
-            .iter()
-            .map(String::as_str)
-            .filter(|label| !label.is_empty())
-            .collect();
-        let value = self.values(&labels).next();
-        value.filter(|value| !value.is_empty()).map(plain)
+        let lines = prose::unfenced_lines(&self.text).skip(1);
+        let mut fields = lines.filter_map(labelled);
+        let (_, value) = fields.find(|(label, _)| super::labels::is_advice(label))?;
+        (!value.is_empty()).then(|| plain(value))
     }
 
     /// What it teaches, without labels, dates and triggers.

@@ -1,9 +1,10 @@
 //! Where the labelled fields of an entry stand in its file.
 
-use super::inline::{as_label, labelled, without_marker};
+use super::inline::{as_label, labelled, plain, without_marker};
 use super::reader::vocabulary::is_field_name;
-use super::{Entry, Style, TriggerKind, labels, promotion, without_comments};
+use super::{Entry, Language, LessonKind, Style, TriggerKind, labels, promotion, without_comments};
 use lessonbook_text::prose;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// Its ranges are offsets in the file.
@@ -15,6 +16,14 @@ pub(super) struct WrittenField {
     pub value: Range<usize>,
 }
 
+/// A label as a file writes it: `**증상:** ` is `**`, `증상` and `:** `.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label {
+    pub opening: String,
+    pub words: String,
+    pub closing: String,
+}
+
 /// A line of an entry, without its line ending.
 struct Line<'a> {
     start: usize,
@@ -23,8 +32,65 @@ struct Line<'a> {
     is_prose: bool,
 }
 
-/// The fields of an entry that is not a row, in their order.
+/// The label that most of a file's entries have for each field that some of them have.
+pub(super) fn usual_labels(
+    text: &str,
+    entries: &[Entry],
+    kind: LessonKind,
+    language: Language,
+) -> BTreeMap<&'static str, Label> {
+    /// Enough to show a habit, and few enough for a file of any length.
+    const MOST_ENTRIES: usize = 50;
+    /// A label that fewer than one entry in so many has is that entry's own.
+    const RAREST_HABIT: usize = 4;
+    let sample = entries.iter().filter(|entry| entry.style != Style::Row);
+    let written: Vec<_> = sample
+        .take(MOST_ENTRIES)
+        .map(|it| of_lines(text, it))
+        .collect();
+    let mut usual = BTreeMap::new();
+    for field in &kind.spec().fields[1..] {
+        let mut uses: BTreeMap<Label, usize> = BTreeMap::new();
+        for fields in &written {
+            if let Some(label) = named(fields, kind, field.name).and_then(|it| it.as_written(text))
+            {
+                *uses.entry(label).or_default() += 1;
+            }
+        }
+        // In a Korean file, our English labels were never the user's choice.
+        if language == Language::Korean && field.english != field.korean {
+            uses.retain(|label, _| label.words != field.english);
+        }
+        uses.retain(|_, count| *count * RAREST_HABIT >= written.len());
+        let most_used = uses.into_iter().max_by_key(|(_, count)| *count);
+        usual.extend(most_used.map(|(label, _)| (field.name, label)));
+    }
+    usual
+}
+
+/// The one of `fields` that is most surely the field `name` of this kind.
+pub(super) fn named<'a>(
+    fields: &'a [WrittenField],
+    kind: LessonKind,
+    name: &str,
+) -> Option<&'a WrittenField> {
+    let ranked = |field: &'a WrittenField| Some((labels::rank(kind, name, &field.label)?, field));
+    let best = fields
+        .iter()
+        .filter_map(ranked)
+        .min_by_key(|(rank, _)| *rank);
+    best.map(|(_, field)| field)
+}
+
+/// The fields of an entry, in their order.
 pub(super) fn of_entry(text: &str, entry: &Entry) -> Vec<WrittenField> {
+    match entry.style {
+        Style::Row => of_row(text, entry),
+        _ => of_lines(text, entry),
+    }
+}
+
+fn of_lines(text: &str, entry: &Entry) -> Vec<WrittenField> {
     let lines = lines_of(text, entry);
     let mut fields = Vec::new();
     for (index, line) in lines.iter().enumerate() {
@@ -51,7 +117,7 @@ pub(super) fn of_entry(text: &str, entry: &Entry) -> Vec<WrittenField> {
 }
 
 /// The cells of a row, each labelled by the head of its column.
-pub(super) fn of_row(text: &str, entry: &Entry) -> Vec<WrittenField> {
+fn of_row(text: &str, entry: &Entry) -> Vec<WrittenField> {
     let head = super::archive::table_head(text, entry);
     let labels = cells(&head).into_iter().map(|cell| as_label(&head[cell]));
     let start = entry.span.start;
@@ -165,6 +231,31 @@ fn under_heading(heading: &Line, below: &[Line]) -> Option<WrittenField> {
 
 fn is_label(label: &str) -> bool {
     is_field_name(label) || labels::is_known(label) || TriggerKind::labelled(label).is_some()
+}
+
+impl WrittenField {
+    /// Its label for a line of a list, without any remark in brackets.
+    fn as_written(&self, text: &str) -> Option<Label> {
+        let source = text[self.whole.start..self.value.start].lines().next()?;
+        let source = without_marker(source).trim_start_matches(['#', ' ']);
+        let words = plain(source.split([':', '：', '(', '（']).next()?);
+        let words = words.trim_matches(['*', '_', ' ']);
+        let opening = source.split_once(words)?.0;
+        // A remark in brackets belongs to one entry, and the marks around it to the file.
+        let rest = source[opening.len() + words.len()..].trim_start();
+        let rest = rest.rsplit([')', '）']).next()?;
+        let closing = if rest.contains([':', '：']) {
+            rest.to_owned()
+        } else {
+            format!("{rest}:")
+        };
+        let needs_space = !closing.ends_with([' ', '：']);
+        Some(Label {
+            opening: opening.to_owned(),
+            words: words.to_owned(),
+            closing: format!("{closing}{}", if needs_space { " " } else { "" }),
+        })
+    }
 }
 
 impl Line<'_> {

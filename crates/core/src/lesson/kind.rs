@@ -111,9 +111,13 @@ const GOTCHA: KindSpec = KindSpec {
     header: "# Gotchas\n",
     fields: &[
         TITLE,
-        field("symptom", ["What happens"; 2], "What went wrong"),
-        field("fix", ["How to fix"; 2], "What to do instead"),
-        field("prevention", ["Prevention"; 2], "How to avoid it next time"),
+        field("symptom", ["What happens", "증상"], "What went wrong"),
+        field("fix", ["How to fix", "해결"], "What to do instead"),
+        field(
+            "prevention",
+            ["Prevention", "예방"],
+            "How to avoid it next time",
+        ),
     ],
     advice: "fix",
     triggers: &TriggerKind::ALL,

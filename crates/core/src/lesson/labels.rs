@@ -75,3 +75,9 @@ pub(super) fn is_known(label: &str) -> bool {
     let mut kinds = LessonKind::ALL.into_iter();
     kinds.any(|kind| field_labelled(kind, label).is_some())
 }
+
+/// Whether it labels the field that says what to do, in some kind of lesson.
+pub(super) fn is_advice(label: &str) -> bool {
+    let mut kinds = LessonKind::ALL.into_iter();
+    kinds.any(|kind| rank(kind, kind.spec().advice, label).is_some())
+}

@@ -17,6 +17,7 @@ mod language;
 pub mod memory;
 pub mod migrate;
 mod occurrences;
+mod place;
 pub mod promotion;
 mod proposal;
 mod quoted_errors;

@@ -1,11 +1,13 @@
 //! A draft as the lines of an entry.
 
 use super::draft::ADDED_AFTER;
+use super::fields::Label;
 use super::inline::{escape, escape_title};
 use super::kind::{Closing, Opening};
 use super::occurrences::{self, Occurrences};
 use super::{Draft, Field, Language, Triggers, memory};
 use chrono::NaiveDate;
+use std::collections::BTreeMap;
 
 /// The level of a heading among entries that are headings of no fixed level.
 const USUAL_LEVEL: usize = 2;
@@ -19,6 +21,8 @@ pub struct EntryFormat {
     /// The next number, where the file numbers them.
     pub number: Option<u32>,
     pub file_language: Language,
+    /// The file's own labels, by the name of their field.
+    pub labels: BTreeMap<&'static str, Label>,
     /// For a kind that keeps a count: how often it has happened, and when.
     pub history: Option<Occurrences>,
     /// The triggers of the entry that it replaces.
@@ -49,8 +53,19 @@ impl Draft {
             Opening::DatedHeading(level) => format!("{} [{}] {title}", marks(level), format.today),
             Opening::PrefixedHeading(level, prefix) => format!("{} {prefix}{title}", marks(level)),
         };
+        let language = self.language_in(format);
         let bold = if spec.has_bold_labels { "**" } else { "" };
-        for (label, value) in self.labelled_values(format) {
+        for field in &spec.fields[1..] {
+            let own = format.labels.get(field.name);
+            let words = own.map_or(language.pick(field.english, field.korean), |it| &it.words);
+            // A field that the file lacks takes the marks of one that it has.
+            let label = match own.or(format.labels.values().next()) {
+                Some(like) => format!("{}{words}{}", like.opening, like.closing),
+                None => format!("{bold}{words}{bold}: "),
+            };
+            entry += &format!("\n{bullet} {label}{}", self.value_of(field, language));
+        }
+        for (label, value) in self.lines_for_us(format, language) {
             entry += &format!("\n{bullet} {bold}{label}{bold}: {value}");
         }
         entry
@@ -64,18 +79,23 @@ impl Draft {
         })
     }
 
-    fn labelled_values(&self, format: &EntryFormat) -> Vec<(&'static str, String)> {
-        let spec = self.kind().spec();
-        let language = match format.file_language {
-            Language::Korean => Language::Korean,
-            Language::English => self.language(),
-        };
-        let mut lines = Vec::new();
-        for field in &spec.fields[1..] {
-            let label = language.pick(field.english, field.korean);
-            lines.push((label, self.value_of(field, language)));
+    /// That of the file's labels, where it has any.
+    fn language_in(&self, format: &EntryFormat) -> Language {
+        match (format.labels.values().next(), format.file_language) {
+            (Some(label), _) => Language::of(&label.words),
+            (None, Language::Korean) => Language::Korean,
+            (None, Language::English) => self.language(),
         }
-        lines.extend(self.triggers(&format.inherited).lines());
+    }
+
+    /// The triggers and the closing lines, whose labels no file changes.
+    fn lines_for_us(
+        &self,
+        format: &EntryFormat,
+        language: Language,
+    ) -> Vec<(&'static str, String)> {
+        let spec = self.kind().spec();
+        let mut lines = self.triggers(&format.inherited).lines();
 
         let today = format.today;
         match spec.closing {

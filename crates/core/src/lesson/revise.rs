@@ -48,14 +48,19 @@ fn cannot_hold(field: &str) -> DraftError {
 impl Revised {
     fn with_title(&self, title: &str) -> Option<Self> {
         let source = &self.text[self.entry.span.clone()];
-        let old = title_range(source, &self.entry)?;
         let start = self.entry.span.start;
-        let mut escaped = self.as_cell(&escape_title(title));
-        if old.is_empty() {
-            escaped.insert(0, ' ');
-        }
-        // A title that was only a first sentence may need marks to stand apart from the next.
-        let forms = [escaped.clone(), format!("**{escaped}**")];
+        let escaped = self.as_cell(&escape_title(title));
+        let (old, forms) = match title_range(source, &self.entry) {
+            // A heading that was only a date.
+            Some(old) if old.is_empty() => (old, vec![format!(" {escaped}")]),
+            // A title that was a first sentence may need marks to stand apart from the next.
+            Some(old) => (old, vec![escaped.clone(), format!("**{escaped}**")]),
+            // The start of a long sentence only stood in for a title, so it stays.
+            None => {
+                let content = source.len() - without_marker(source).len();
+                (content..content, vec![format!("**{escaped}** ")])
+            }
+        };
         forms.iter().find_map(|form| {
             let revised = self.with(start + old.start..start + old.end, form)?;
             (revised.entry.title == title).then_some(revised)
@@ -64,10 +69,8 @@ impl Revised {
 
     /// `label` is for an entry that does not have the field yet.
     fn with_field(&self, kind: LessonKind, name: &str, label: &str, value: &str) -> Option<Self> {
-        let ranked = |field: WrittenField| Some((labels::rank(kind, name, &field.label)?, field));
-        let written = self.fields().into_iter().filter_map(ranked);
-        match written.min_by_key(|(rank, _)| *rank) {
-            Some((_, field)) => self.with_value(&field, value),
+        match fields::named(&self.fields(), kind, name) {
+            Some(field) => self.with_value(field, value),
             None => self.with_line(kind, label, value),
         }
     }
@@ -153,10 +156,7 @@ impl Revised {
     }
 
     fn fields(&self) -> Vec<WrittenField> {
-        match self.entry.style {
-            Style::Row => fields::of_row(&self.text, &self.entry),
-            _ => fields::of_entry(&self.text, &self.entry),
-        }
+        fields::of_entry(&self.text, &self.entry)
     }
 
     fn as_cell(&self, source: &str) -> String {
@@ -247,6 +247,8 @@ mod tests {
             "A",
         );
         check("## 2026-01-02\n\nText.\n", "title", "A", "-02", "-02 A");
+        let long = format!("- Keep {}\n", "very ".repeat(30).trim_end());
+        check(&long, "title", "A", "Keep", "**A** Keep");
         check("- Old one. More.\n", "title", "A", "Old one.", "**A**");
     }
 

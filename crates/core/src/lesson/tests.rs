@@ -147,7 +147,7 @@ fn every_kind_can_be_added_to_every_layout_again_and_again() {
 fn an_entry_follows_the_files_form_and_goes_before_its_footer() {
     let added = add(LAYOUTS[6].0, &draft(LessonKind::Gotcha, "New")).unwrap();
     assert!(
-        added.contains("- b\n\n## 5. New\n- What happens: ")
+        added.contains("- b\n\n## 5. New\n- **Problem:** ")
             && added.ends_with("2026-04-10\n\n---\n\n*Last updated: 2026-01-01*\n"),
         "{added}"
     );
@@ -531,5 +531,100 @@ proptest! {
         prop_assert!(titles.len() == 2 && titles.contains(&new.title().to_owned()), "{}", file);
         prop_assert!(!file.contains(['\r', '\t', '\u{202e}']), "{}", file);
         prop_assert!(Document::parse(&file).unclosed_at.is_none(), "{}", file);
+    }
+}
+
+#[test]
+fn an_entry_takes_its_files_labels_and_reads_back() {
+    let gotcha = |title, fix| {
+        let fields = [
+            ("title", title),
+            ("symptom", "a"),
+            ("fix", fix),
+            ("prevention", "b"),
+        ];
+        Draft::new(LessonKind::Gotcha, fields).unwrap()
+    };
+    let english = gotcha("Use pnpm", "Run pnpm");
+    let korean = gotcha("설치는 pnpm으로", "pnpm을 쓴다");
+    for (file, draft, labels) in [
+        ("", &korean, ["증상: ", "해결: ", "예방: "]),
+        (
+            "- **태그 서명**\n  - How to fix: x\n",
+            &korean,
+            ["증상: ", "해결: ", "예방: "],
+        ),
+        (
+            "- **Signing**\n  - How to fix: x\n",
+            &korean,
+            ["What happens: ", "How to fix: ", "Prevention: "],
+        ),
+        (
+            "## 태그 서명\n- **문제**: x\n- **해결책**: y\n",
+            &english,
+            ["**문제**: ", "**해결책**: ", "**예방**: "],
+        ),
+        (
+            "## Signing\n\n**Problem:** x\n\n**Fix (v2):** y\n",
+            &english,
+            ["**Problem:** ", "**Fix:** ", "**Prevention:** "],
+        ),
+        (
+            "## タグ\n- 症状：x\n- 対処：y\n- 再発防止：z\n",
+            &english,
+            ["症状：", "対処：", "再発防止："],
+        ),
+        (
+            "- **Signing**\n  - Problem: x\n  - Lösung: y\n  - Vorbeugung: z\n",
+            &english,
+            ["Problem: ", "Lösung: ", "Vorbeugung: "],
+        ),
+    ] {
+        let entries = Document::parse(&add(file, draft).unwrap()).entries;
+        let new = entries.iter().find(|it| it.title == draft.title()).unwrap();
+        for label in labels {
+            assert!(new.text.contains(&format!("- {label}")), "{}", new.text);
+        }
+        assert_eq!(new.advice().as_deref(), Some(draft.advice()));
+        assert_eq!(new.date(), Some(TODAY));
+    }
+}
+
+#[test]
+fn an_entry_keeps_to_an_order_that_means_something() {
+    use LessonKind::{Gotcha, Knowledge};
+    for (file, kind, places) in [
+        ("- **A**\n- **B**\n- **C**\n", Gotcha, vec![0, 1, 2, 3]),
+        (
+            "## X\n\n- **A**\n- **B**\n\n## Y\n\n- **C**\n- **D**\n",
+            Gotcha,
+            vec![2, 3, 4],
+        ),
+        ("## 1. A\n\na\n\n## 2. B\n\nb\n", Gotcha, vec![2]),
+        ("## Trap 1: A\n\na\n\n## Trap 2: B\n\nb\n", Gotcha, vec![2]),
+        (
+            "## 2025-01-01 A\n\na\n\n## 2025-02-01 B\n\nb\n",
+            Gotcha,
+            vec![2],
+        ),
+        (
+            "### [2025-01-01] A\n\na\n\n### [2025-02-01] B\n\nb\n",
+            Knowledge,
+            vec![1, 2],
+        ),
+        (
+            "### [2025-02-01] A\n\na\n\n### [2025-01-01] B\n\nb\n",
+            Knowledge,
+            vec![0],
+        ),
+    ] {
+        let mut taken = std::collections::BTreeSet::new();
+        for number in 0..30 {
+            let title = format!("New {number}");
+            let entry = draft(kind, &title).render(&edit::format_for(file, kind, TODAY));
+            let all = titles(&edit::insert_shared(file, &entry, kind).unwrap());
+            taken.extend(all.iter().position(|read| *read == title));
+        }
+        assert_eq!(Vec::from_iter(taken), places, "{file}");
     }
 }

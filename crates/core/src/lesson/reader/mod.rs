@@ -99,7 +99,8 @@ pub fn passages(text: &str) -> Vec<(usize, String)> {
 fn is_our_item(source: &str) -> bool {
     let is_recorded =
         |(label, value): (String, &str)| label == "recorded" && date_in(value).is_some();
-    source.starts_with("- **") && source.lines().skip(1).filter_map(labelled).any(is_recorded)
+    let nested = source.lines().filter(|line| line.starts_with([' ', '\t']));
+    source.starts_with("- **") && nested.filter_map(labelled).any(is_recorded)
 }
 
 /// Gives the line numbers of rising offsets, in one pass over the text.

@@ -25,6 +25,7 @@ mod snapshot;
 mod source;
 mod stored;
 mod support;
+mod team;
 mod triggers;
 mod undo;
 mod upkeep;

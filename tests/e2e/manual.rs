@@ -45,7 +45,9 @@ fn every_documented_default_is_a_valid_setting() {
     let rows = settings
         .lines()
         .take_while(|line| *line != "## Environment")
-        .filter_map(|line| line.strip_prefix("| `"));
+        .filter_map(|line| line.strip_prefix("| `"))
+        // Its default depends on the score, so no value stands for it.
+        .filter(|row| !row.starts_with("loop_band"));
     let toml: Vec<String> = rows
         .map(|row| {
             row.replace('`', "")
@@ -58,7 +60,7 @@ fn every_documented_default_is_a_valid_setting() {
     let listed = World::new()
         .write("~/lessonbook/config.toml", toml.join("\n"))
         .cli(&["list"]);
-    assert_eq!((toml.len(), listed.stderr.as_str()), (12, ""));
+    assert_eq!((toml.len(), listed.stderr.as_str()), (11, ""));
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod session;
 pub mod setup;
 mod skill_folder;
 pub mod store;
+pub mod team;
 mod trigger_index;
 pub mod triggers;
 

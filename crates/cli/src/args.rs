@@ -1,6 +1,7 @@
 //! The list of subcommands. Each has its arguments in its own file.
 
 use crate::commands::{add, dismiss, edit, inbox, list, migrate, mine, promote, replay};
+use crate::commands::{check, export};
 use crate::commands::{restore, retire, show};
 use crate::flags::{Format, Mode, SetupOptions};
 use clap::{Parser, Subcommand};
@@ -39,6 +40,10 @@ pub enum Command {
     Undo(Mode),
     /// Move the Gotchas section of a SKILL.md into gotchas.md
     Migrate(migrate::Options),
+    /// Find faults in the project's lesson files, for CI or a pre-commit hook
+    Check(check::Options),
+    /// Keep the project's lessons in a block of AGENTS.md or a rules file
+    Export(export::Options),
     /// Show the project's waiting findings, the most pressing first
     Inbox(inbox::Options),
     /// Decline findings, so that they are not offered again

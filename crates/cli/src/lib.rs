@@ -11,6 +11,7 @@ mod output;
 use args::{Cli, Command};
 use clap::Parser;
 use commands::{add, completions, dismiss, doctor, inbox, install, list, loop_status, migrate};
+use commands::{check, export};
 use commands::{edit, mine, promote, replay, restore, retire, show, stats, undo, uninstall};
 use lessonbook_book::Book;
 use lessonbook_book::agent::{Agent, Setup};
@@ -58,6 +59,8 @@ fn run(agent: &'static dyn Agent, setup: &dyn Setup, command: Command) -> anyhow
         Command::Restore(options) => restore::run(&book()?, &options),
         Command::Undo(mode) => undo::run(&book()?, mode),
         Command::Migrate(options) => migrate::run(&book()?, &options),
+        Command::Check(options) => check::run(agent, &options),
+        Command::Export(options) => export::run(agent, &options),
         Command::Inbox(options) => inbox::run(&book()?, &options),
         Command::Dismiss(options) => dismiss::run(&book()?, &options),
         Command::Mine(options) => mine::run(&book()?, &options),

@@ -40,6 +40,7 @@ fn may_change_something(command: &Command, script: &str) -> bool {
         ["--dry-run", "--help", "-h", "--version"].contains(&arg.as_str()) && is_flag_at(at)
     });
     let is_run_by_xargs = command.words[0] == "xargs";
+    let only_checks = !is_run_by_xargs && (args == ["check"] || args == ["check", "--json"]);
     let changes = core
         .operands()
         .first()
@@ -47,7 +48,7 @@ fn may_change_something(command: &Command, script: &str) -> bool {
             !READ_ONLY_COMMANDS.contains(subcommand)
         });
     match core.program().as_str() {
-        "lessonbook" => changes && !is_harmless,
+        "lessonbook" => changes && !is_harmless && !only_checks,
         "eval" => args.iter().any(|arg| arg.contains("lessonbook")),
         _ => changes && could_expand_to_us(core.typed_program(), script),
     }
@@ -93,6 +94,8 @@ mod tests {
             ("lessonbook retire ab12 --dry-run", false),
             ("lessonbook list --json | jq .", false),
             ("echo lessonbook add", false),
+            ("lessonbook check", false),
+            ("lessonbook check --fix", true),
             ("L=~/bin/lessonbook; $L undo", true),
             ("for p in lessonbook; do \"${p}\" undo; done", true),
             ("${L:-lessonbook} undo", true),

@@ -121,7 +121,7 @@ impl LessonFile {
     }
 
     /// The lesson file that a first entry at `path` would make.
-    pub(super) fn at(places: &Places, path: &Path) -> Option<Self> {
+    pub(crate) fn at(places: &Places, path: &Path) -> Option<Self> {
         let file = |kind, skill| Self {
             path: path.to_owned(),
             kind,

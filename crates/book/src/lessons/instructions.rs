@@ -2,6 +2,7 @@
 
 use crate::agent::Facts;
 use crate::store::Places;
+use crate::team::export;
 use lessonbook_core::lesson::{LessonKind, passages, without_comments};
 use std::path::Path;
 
@@ -17,7 +18,8 @@ pub fn read(places: &Places) -> Vec<Passage> {
     let text_of = |path: &Path| places.read(path).ok().flatten().unwrap_or_default();
     let mut found = Vec::new();
     for path in agent.instruction_files(places) {
-        found.extend(passages_of(places, &path, &text_of(&path)));
+        let text = export::blanked(&text_of(&path));
+        found.extend(passages_of(places, &path, &text));
     }
     if agent.loads_memory(places) {
         let path = agent

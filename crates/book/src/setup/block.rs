@@ -11,7 +11,7 @@ pub struct Block {
 
 impl Block {
     /// Whole lines, from the first mark to the second.
-    fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
+    pub(crate) fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
         let line_of = |mark: &str| {
             let starts_line = |at: &usize| {
                 text[..*at].trim_start_matches('\u{feff}').is_empty() || text[..*at].ends_with('\n')

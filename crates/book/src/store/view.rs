@@ -40,6 +40,18 @@ impl Places {
         Ok(places)
     }
 
+    /// This checkout alone, as a pull request shows it. It reads no state, and `config` is used
+    /// only to record a change.
+    pub fn of_this_checkout(
+        agent: &'static dyn Agent,
+        config: PathBuf,
+    ) -> Result<Self, StoreError> {
+        let mut places = Self::new(agent, config, None, None)?;
+        places.project.main.clone_from(&places.project.root);
+        places.add_packages();
+        Ok(places)
+    }
+
     pub fn for_call(agent: &'static dyn Agent, call: &HookCall) -> Result<Self, StoreError> {
         let session = call.session_id.as_deref();
         let (mut places, stored) = Self::as_seen_by(agent, session, call.cwd.as_deref())?;

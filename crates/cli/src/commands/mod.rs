@@ -1,10 +1,12 @@
 //! One subcommand, one file.
 
 pub mod add;
+pub mod check;
 pub mod completions;
 pub mod dismiss;
 pub mod doctor;
 pub mod edit;
+pub mod export;
 pub mod inbox;
 pub mod install;
 pub mod list;

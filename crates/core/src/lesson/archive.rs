@@ -97,6 +97,12 @@ pub fn without(archive: &str, entry: &Entry) -> Option<String> {
     Some(edit::remove(archive, span))
 }
 
+/// The source of each archived entry, with its date and reason.
+pub(super) fn records(archive: &str) -> Vec<&str> {
+    let all = entries(archive).into_iter();
+    all.map(|old| archive[old.span].trim_end()).collect()
+}
+
 /// The archived entries, oldest first.
 pub fn entries(archive: &str) -> Vec<Archived> {
     let rules = archive.match_indices(RULE).map(|(start, _)| start);

@@ -10,6 +10,8 @@ use lessonbook_text::{Terms, has_any, prose};
 const NEAR_TITLES: f64 = 0.75;
 /// Lessons that share two thirds of all their words are near, if their titles are related.
 const NEAR_WHOLES: f64 = 0.65;
+/// `check` fails a build on this one, so it allows only one word in ten to differ.
+const REWORDED_WHOLES: f64 = 0.9;
 /// Related titles share their subject. It keeps apart two traps told in the same stock phrases.
 const RELATED_TITLES: f64 = 0.4;
 /// A title is restated if the other lesson has nearly all its words, wherever they stand.
@@ -109,6 +111,11 @@ impl Gist {
 
     pub fn has_title_of(&self, other: &Self) -> bool {
         self.title.letters() == other.title.letters()
+    }
+
+    /// Whether nearly all the words of both, title and advice, are the same.
+    pub fn is_reworded_from(&self, other: &Self) -> bool {
+        self.whole.similarity(&other.whole) >= REWORDED_WHOLES
     }
 
     pub fn likeness(&self, other: &Self) -> Option<Likeness> {

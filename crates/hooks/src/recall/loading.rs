@@ -3,6 +3,7 @@
 use super::{Recalled, pieces};
 use lessonbook_book::store::log::{self, or_logged};
 use lessonbook_book::store::{Places, Project};
+use lessonbook_book::team::export;
 use lessonbook_book::{BookError, LessonFile, LessonSet, LessonUse, Session};
 use lessonbook_book::{SkillFolder, Usage};
 use lessonbook_core::hook::Hook;
@@ -111,9 +112,14 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, taken: usize
     let loaded = Recalled::read(session).loaded;
     let mut files = LessonFile::in_scope(places);
     files.retain(|file| is_wanted(file) && !loaded.contains(&key(file)));
-    let all = LessonSet::of(places, &files);
+    let mut all = LessonSet::of(places, &files);
     for problem in &all.problems {
         log::record("recall", &problem.text);
+    }
+    // Not every kind of subagent is given the instructions.
+    if session.call.agent_id.is_none() && !all.lessons.is_empty() {
+        let exported = export::Loaded::read(places);
+        all.lessons.retain(|lesson| !exported.holds(places, lesson));
     }
     let pieces = pieces::of(places, &files, &all);
     if pieces.is_empty() {

@@ -105,6 +105,11 @@ impl<'a> Changes<'a> {
         self.plan(path, Some(text), Role::Content)
     }
 
+    /// As `write`, but the file may have a merge conflict, which `text` resolves.
+    pub fn write_resolved(&mut self, path: &Path, text: String) -> Result<(), StoreError> {
+        self.plan_over_conflicts(path, Some(text), Role::Content)
+    }
+
     pub fn remove(&mut self, path: &Path) -> Result<(), StoreError> {
         self.plan(path, None, Role::Content)
     }
@@ -119,6 +124,20 @@ impl<'a> Changes<'a> {
     }
 
     fn plan(&mut self, path: &Path, after: Option<String>, role: Role) -> Result<(), StoreError> {
+        let before = self.read(path)?;
+        let conflicts = conflict::find(before.as_deref().unwrap_or_default());
+        match conflicts.first().filter(|_| before != after) {
+            Some(conflict) => Err(StoreError::Conflicted(path.to_owned(), conflict.line)),
+            None => self.plan_over_conflicts(path, after, role),
+        }
+    }
+
+    fn plan_over_conflicts(
+        &mut self,
+        path: &Path,
+        after: Option<String>,
+        role: Role,
+    ) -> Result<(), StoreError> {
         if let Some(change) = self.planned.iter_mut().find(|change| change.path == path) {
             change.after = after;
             return Ok(());
@@ -136,10 +155,7 @@ impl<'a> Changes<'a> {
         {
             return Err(StoreError::ReadOnly(path.to_owned()));
         }
-        let conflicts = conflict::find(before.as_deref().unwrap_or_default());
-        if let Some(conflict) = conflicts.first().filter(|_| before != after) {
-            return Err(StoreError::Conflicted(path.to_owned(), conflict.line));
-        }
+
         self.planned.push(Change {
             path: path.to_owned(),
             before,

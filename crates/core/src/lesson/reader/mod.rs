@@ -5,7 +5,7 @@ mod entries;
 mod habits;
 mod outline;
 mod remainder;
-mod sides;
+pub(crate) mod sides;
 mod title;
 pub(crate) mod vocabulary;
 

@@ -48,8 +48,8 @@ fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
 }
 
 /// The file as it would be if one side won every conflict.
-struct Side {
-    text: String,
+pub struct Side {
+    pub text: String,
     /// Where each line of `text` stands in the file.
     origins: Vec<Origin>,
 }
@@ -60,7 +60,7 @@ struct Origin {
 }
 
 impl Side {
-    fn both(file: &str, conflicts: &[Conflict]) -> [Self; 2] {
+    pub fn both(file: &str, conflicts: &[Conflict]) -> [Self; 2] {
         [
             Self::new(file, conflicts, |conflict| &conflict.ours),
             Self::new(file, conflicts, |conflict| &conflict.theirs),
@@ -92,7 +92,7 @@ impl Side {
         &self.origins[line - 1]
     }
 
-    fn document(&self) -> Document {
+    pub fn document(&self) -> Document {
         let mut document = Document::parse(&self.text);
         for entry in &mut document.entries {
             let length = self.text[entry.span.clone()].lines().count().max(1);

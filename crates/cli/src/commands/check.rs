@@ -1,0 +1,103 @@
+//! `lessonbook check`.
+
+use crate::changing::{NOTHING_CHANGED, begin};
+use crate::flags::{Format, Mode};
+use crate::output::{self, count, say};
+use anyhow::{Result, bail};
+use lessonbook_book::agent::Agent;
+use lessonbook_book::store::{Changes, Places};
+use lessonbook_book::team::{self, Fault};
+use lessonbook_text::without_secrets;
+use serde_json::json;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Mend what has one safe mend
+    #[arg(long)]
+    fix: bool,
+    #[command(flatten)]
+    mode: Mode,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn run(agent: &'static dyn Agent, options: &Options) -> Result<()> {
+    if let Ok(config) = agent.config_folder() {
+        return check(&Places::of_this_checkout(agent, config)?, options);
+    }
+    // A CI job may have no home, and then nobody will want to undo a mend.
+    let config = tempfile::tempdir()?;
+    check(
+        &Places::of_this_checkout(agent, config.path().to_owned())?,
+        options,
+    )
+}
+
+fn check(places: &Places, options: &Options) -> Result<()> {
+    let faults = if options.fix {
+        fix(places, options)?
+    } else {
+        team::faults(places, &Changes::rehearsal(places))
+    };
+    for fault in &faults {
+        print(places, fault, options.format);
+    }
+    if faults.is_empty() {
+        if !options.format.json {
+            say("The project's lesson files have no fault.");
+        }
+        return Ok(());
+    }
+    let found = count(faults.len(), "fault");
+    match mendable(places, &faults) {
+        0 => bail!("{found}"),
+        mendable => bail!("{found}; `lessonbook check --fix` mends {mendable}"),
+    }
+}
+
+/// Returns the faults that are left.
+fn fix(places: &Places, options: &Options) -> Result<Vec<Fault>> {
+    let mut changes = begin(places, options.mode)?;
+    team::mend(places, &mut changes)?;
+    let left = team::faults(places, &changes);
+    let files: Vec<String> = changes
+        .planned()
+        .map(|change| places.show(&change.path))
+        .collect();
+    let summary = format!("Mended {}", files.join(", "));
+    let is_told = !files.is_empty() && !options.format.json;
+    if options.mode.dry_run && is_told {
+        output::diff(places, &changes);
+    }
+    changes.commit(&summary)?;
+    if is_told {
+        say(if options.mode.dry_run {
+            NOTHING_CHANGED
+        } else {
+            &summary
+        });
+    }
+    Ok(left)
+}
+
+fn mendable(places: &Places, faults: &[Fault]) -> usize {
+    let mut changes = Changes::rehearsal(places);
+    if team::mend(places, &mut changes).is_err() || changes.planned().next().is_none() {
+        return 0;
+    }
+    faults
+        .len()
+        .saturating_sub(team::faults(places, &changes).len())
+}
+
+fn print(places: &Places, fault: &Fault, format: Format) {
+    let file = places.show(&fault.file);
+    if format.json {
+        let message = without_secrets(&fault.message);
+        output::json(
+            &json!({"file": file, "line": fault.line, "rule": fault.rule, "message": message}),
+        );
+    } else {
+        say(&format!("{file}:{}: {}", fault.line, fault.message));
+    }
+}

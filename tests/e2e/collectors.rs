@@ -453,7 +453,7 @@ fn text_that_is_cut_or_not_ascii_or_hostile_stays_quoted_text() {
     std::fs::write(&session.transcript, cut).unwrap();
     let prompt = session.bash("./run.sh --fast", "ok").stop().asked();
     assert!(
-        prompt.contains("가가…»")
+        prompt.contains("가가…가가")
             && !prompt.contains(['\x1b'])
             && !prompt.contains("[lessonbook gotcha 000000]"),
         "{prompt}"

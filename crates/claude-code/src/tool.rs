@@ -51,7 +51,6 @@ struct Input<'a> {
     file_path: Lazy<'a>,
     #[serde(alias = "content", alias = "edits")]
     new_string: Lazy<'a>,
-    plan: Lazy<'a>,
     skill: Lazy<'a>,
     questions: Lazy<'a>,
 }
@@ -69,9 +68,6 @@ pub fn named(name: &str, json: Lazy) -> Tool {
             }
         }
         "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => edit(&input()),
-        "ExitPlanMode" => Tool::Plan {
-            text: text(input().plan),
-        },
         "Skill" => Tool::Skill {
             name: text(input().skill).trim_start_matches('/').to_owned(),
         },
@@ -132,7 +128,6 @@ pub fn is_our_stop(output: &str) -> bool {
 pub fn redacted(mut tool: Tool) -> Tool {
     if let Tool::Shell { command: text, .. }
     | Tool::Edit { text, .. }
-    | Tool::Plan { text }
     | Tool::Mcp { input: text, .. }
     | Tool::Builtin { input: text, .. } = &mut tool
     {

@@ -3,7 +3,7 @@
 use super::Searchable;
 use super::stance::{names, recommends, rules_out, warns_of};
 use super::words::{GENERIC_ERROR, ORDER};
-use lessonbook_core::detect::{Finding, quotable_words};
+use lessonbook_core::detect::{Finding, quotable_words, stable_text};
 use lessonbook_core::lesson::{comparable, error_matches};
 use lessonbook_core::shell::{CommandTrigger, Dialect, Script};
 use lessonbook_text::{Terms, has_any, prose};
@@ -20,6 +20,8 @@ pub struct Mistake<'a> {
     error: String,
     /// The error without its label, paths and numbers.
     quotable: String,
+    /// Its longest stretch that would be printed again.
+    stable: Option<String>,
     terms: Terms,
     program: String,
     way_round: Option<WayRound>,
@@ -29,12 +31,13 @@ impl<'a> Mistake<'a> {
     pub fn new(finding: &'a Finding) -> Self {
         let command = finding.command.as_deref().unwrap_or_default();
         let program = command.split(' ').find(|word| !word.contains('='));
-        let quotable = quotable_words(&finding.evidence);
+        let quotable = quotable_words(finding.headline());
         Self {
             finding,
             error: comparable(&finding.evidence),
             terms: Terms::of(&quotable),
             quotable,
+            stable: stable_text(finding.headline()),
             program: bare_name(program.unwrap_or_default()).to_lowercase(),
             way_round: finding
                 .what_worked()
@@ -64,7 +67,7 @@ impl<'a> Mistake<'a> {
         if self.terms.share_in(&record.terms) < SHARE_BESIDE_A_QUOTE {
             return quotes;
         }
-        if let Some(part) = &self.finding.on_error
+        if let Some(part) = &self.stable
             && comparable(&record.original).contains(&comparable(part))
         {
             quotes.push(part);
@@ -97,7 +100,7 @@ impl<'a> Mistake<'a> {
             names(&record.folded, &prose::fold(word))
                 || record.on_error.iter().any(|trigger| names(trigger, word))
         };
-        let subject = self.telling_words(&self.error);
+        let subject = self.telling_words(self.finding.headline());
         if subject.is_empty() {
             return !self.program.is_empty() && is_named(&self.program);
         }

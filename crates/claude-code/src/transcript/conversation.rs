@@ -235,7 +235,7 @@ impl Conversation {
         let (skill, what) = match typed::classify(text) {
             UserText::Machine => return,
             UserText::Interrupt => return events.push(EventKind::Interrupted),
-            UserText::Plan(plan) => (None, Some(EventKind::Plan(plan))),
+            UserText::Plan => (None, None),
             UserText::Words(words) => (None, self.queue.delivered(words, Via::Prompt)),
             UserText::Command { name, args } => {
                 let args = (!args.is_empty()).then_some(EventKind::Typed(Typed {
@@ -328,15 +328,6 @@ impl Conversation {
         match (&run.tool, run.outcome) {
             (Tool::Question { .. }, Outcome::Ok) => then = answers(record.tool_use_result),
             (Tool::Question { ours: true }, _) => {}
-            (Tool::Plan { text }, Outcome::Ok) => {
-                then.push(EventKind::Plan(
-                    record
-                        .tool_use_result
-                        .get("plan")
-                        .text()
-                        .unwrap_or_else(|| text.clone()),
-                ));
-            }
             (Tool::Skill { name }, Outcome::Ok) => {
                 self.skill = Some(Skill {
                     name: name.clone(),

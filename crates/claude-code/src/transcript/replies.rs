@@ -3,7 +3,7 @@
 use super::typed::{self, UserText};
 use super::wire::Record;
 use crate::json::Lazy;
-use lessonbook_core::event::{Answer, EventKind, Typed, Via};
+use lessonbook_core::event::{EventKind, Typed, Via};
 use lessonbook_core::names::TAG;
 
 pub fn refusal_words(record: &Record, output: &str) -> Option<EventKind> {
@@ -49,25 +49,13 @@ pub fn answers(result: Lazy) -> Vec<EventKind> {
             let label = text(option.get("label"));
             answer == label || answer.starts_with(&format!("{label}, "))
         };
-        match options.into_iter().partition::<Vec<Lazy>, _>(is_chosen) {
-            (chosen, _) if chosen.is_empty() => EventKind::Typed(Typed {
-                text: answer,
-                via: Via::Answer,
-            }),
-            (chosen, others) => {
-                let passed_over = others
-                    .iter()
-                    .map(|option| text(option.get("label")))
-                    .collect();
-                let description = text(chosen[0].get("description"));
-                EventKind::Answered(Answer {
-                    question,
-                    chosen: answer,
-                    description,
-                    passed_over,
-                })
-            }
+        if options.iter().any(is_chosen) {
+            return EventKind::Answered(answer);
         }
+        EventKind::Typed(Typed {
+            text: answer,
+            via: Via::Answer,
+        })
     };
     answered.map(event).collect()
 }

@@ -36,7 +36,8 @@ pub enum UserText {
         name: String,
         args: String,
     },
-    Plan(String),
+    /// A plan that Claude wrote, handed to a fresh context.
+    Plan,
     Interrupt,
     Machine,
 }
@@ -49,8 +50,8 @@ pub fn classify(text: &str) -> UserText {
     let text = text.trim();
     if text.starts_with("[Request interrupted by user") {
         UserText::Interrupt
-    } else if let Some(plan) = text.strip_prefix("Implement the following plan:") {
-        UserText::Plan(plan.to_owned())
+    } else if text.starts_with("Implement the following plan:") {
+        UserText::Plan
     } else if text.starts_with("<command-") {
         let name = element(text, "command-name")
             .unwrap_or_default()

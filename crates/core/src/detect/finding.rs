@@ -15,6 +15,7 @@ pub(crate) const LONGEST_QUOTE: usize = 240;
 pub enum FindingKind {
     Mistake,
     Correction,
+    /// Only findings that version 0.1.0 stored have this kind.
     Decision,
 }
 
@@ -68,10 +69,11 @@ pub struct Finding {
     pub harmful: bool,
     /// The command that failed, or that the user stopped.
     pub command: Option<Redacted>,
-    /// The error, the user's words, or the statement of the choice.
+    /// The user's words, or the lines of the error with the most telling first.
     pub evidence: Redacted,
     pub fix: Option<Fix>,
-    /// What ran after a failure, where the same aim was not seen to succeed.
+    /// Where the same aim was not seen to succeed: the step that ran next, or the try that got past
+    /// this failure and met another.
     pub then: Option<Redacted>,
     /// What the agent said about it.
     pub said: Option<Redacted>,
@@ -111,6 +113,11 @@ impl Finding {
             && rule_named(&self.rule).is_some_and(|rule| rule.belongs_in_docs)
     }
 
+    /// The most telling line of the evidence.
+    pub fn headline(&self) -> &str {
+        self.evidence.lines().next().unwrap_or_default()
+    }
+
     pub fn what_worked(&self) -> Option<&Redacted> {
         match &self.fix {
             Some(Fix::Worked(commands)) => Some(commands),
@@ -145,8 +152,8 @@ impl Finding {
             .as_ref()
             .filter(|_| self.kind == FindingKind::Mistake);
         let failure = command.map_or_else(
-            || self.evidence.to_string(),
-            |command| format!("{command}: {}", self.evidence),
+            || self.headline().to_owned(),
+            |command| format!("{command}: {}", self.headline()),
         );
         self.what_worked()
             .map_or_else(|| failure.clone(), |fix| format!("{failure} → {fix}"))

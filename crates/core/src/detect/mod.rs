@@ -1,20 +1,19 @@
 //! From a session's events to findings. No I/O and no model call.
 
 mod corrections;
-mod decisions;
 mod files;
 mod finding;
 mod harm;
-
+mod implementation;
 mod mistakes;
 mod observation;
 mod patterns;
 mod rule_fields;
 
-pub use decisions::Implementation;
 pub use files::is_test_file;
 pub use finding::{Finding, FindingKind, Fix, Worth, Written};
-pub use mistakes::{Failure, Mistakes, bypasses_a_check, quotable_words};
+pub use implementation::Implementation;
+pub use mistakes::{Failure, Mistakes, bypasses_a_check, quotable_words, stable_text};
 pub use patterns::{Pattern, UserPatterns};
 pub use rule_fields::Cause;
 
@@ -56,7 +55,6 @@ impl Detector {
         let mut findings = self.mistakes.stop();
         findings.extend(self.corrections.stop());
         findings.extend(self.harm.stop());
-        findings.extend(self.implementation.stop());
         findings.sort_by_key(|finding| finding.at.line);
         findings
     }
@@ -65,7 +63,6 @@ impl Detector {
     pub fn forget(&mut self, id: &str) {
         self.mistakes.forget(id);
         self.corrections.forget(id);
-        self.implementation.forget(id);
     }
 
     pub fn implementation(&self) -> &Implementation {

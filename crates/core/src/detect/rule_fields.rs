@@ -67,6 +67,8 @@ pub enum Role {
     /// Whatever fails inside a commit.
     CommitHook,
     Timeout,
+    /// A path that starts with the folder in which the shell already is.
+    LostDirectory,
     /// Whatever one of the user's own patterns matches.
     UsersPattern,
     /// Whatever no other rule knows.
@@ -88,9 +90,11 @@ pub enum Blames {
     QuotedWord,
     /// The leading words, and the option that the error repeats.
     QuotedOption,
+    /// No command, but the syntax around them. There is no trigger for that.
+    Script,
 }
 
-/// EventKind, between a failure and the next success, can be part of the fix.
+/// Which commands between a failure and the next success are known to be part of the fix.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FixedBy {

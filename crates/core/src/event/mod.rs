@@ -20,9 +20,7 @@ impl Event {
     /// Roughly how much memory it takes.
     pub fn size(&self) -> usize {
         let text = match &self.kind {
-            EventKind::Typed(Typed { text, .. })
-            | EventKind::Said(text)
-            | EventKind::Plan(text) => text.len(),
+            EventKind::Typed(Typed { text, .. }) | EventKind::Said(text) => text.len(),
             EventKind::Ran(ToolRun {
                 tool:
                     Tool::Shell { command: text, .. }
@@ -60,12 +58,11 @@ pub enum EventKind {
     /// The user starts a turn, so the one before has ended.
     Turn,
     Typed(Typed),
-    Answered(Answer),
+    /// The option that the user chose in answer to the agent's question.
+    Answered(String),
     Interrupted,
     /// The agent's words to the user.
     Said(String),
-    /// A plan that the agent wrote and the user approved.
-    Plan(String),
     /// The text of a question with which the agent proposed a change to the lessons.
     Proposed(String),
     /// The rest of the turn is our own retrospective.
@@ -89,13 +86,4 @@ pub enum Via {
     Refusal,
     /// Typed in place of an option of the agent's question.
     Answer,
-}
-
-/// The option that the user chose in answer to the agent's question.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Answer {
-    pub question: String,
-    pub chosen: String,
-    pub description: String,
-    pub passed_over: Vec<String>,
 }

@@ -18,9 +18,6 @@ pub enum Tool {
         #[serde(default)]
         role: FileRole,
     },
-    Plan {
-        text: String,
-    },
     Question {
         ours: bool,
     },

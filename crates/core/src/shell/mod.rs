@@ -10,6 +10,7 @@ mod script;
 mod script_pattern;
 mod spelling;
 
+pub(crate) use command::program_name;
 pub use command::{Command, Invocation};
 pub use parse::{Dialect, parse};
 pub use pattern::CommandPattern;

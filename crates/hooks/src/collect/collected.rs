@@ -93,9 +93,7 @@ impl Collected {
 
     pub fn both_may_ask(&self) -> bool {
         let work = self.scan.detector.implementation();
-        !self.asks.pending.is_empty()
-            && !self.asks.knowledge_asked
-            && work.is_enough(None, |_| false)
+        !self.asks.pending.is_empty() && !self.asks.knowledge_asked && work.is_enough(|_| false)
     }
 
     fn record(

@@ -15,7 +15,7 @@ pub fn judge(
     inbox: LazyInbox,
 ) -> Verdict {
     let mut verdict = Verdict::default();
-    if !work.is_enough(None, |_| false) {
+    if !work.is_enough(|_| false) {
         return verdict.stop(
             Filter::Implementation,
             "fewer than two source files or three edits",
@@ -28,7 +28,7 @@ pub fn judge(
     if let Some(reason) = (occasion.silence)() {
         return verdict.stop(Filter::Timing, reason);
     }
-    if !work.is_enough(None, |edit| inbox.edit_was_asked_about(edit)) {
+    if !work.is_enough(|edit| inbox.edit_was_asked_about(edit)) {
         let why = "these edits are a copy of another session's, which has had its look back";
         return verdict.stop(Filter::Timing, why);
     }

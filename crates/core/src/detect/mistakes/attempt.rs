@@ -4,15 +4,12 @@ use super::fingerprint::stable_words;
 use super::task::Task;
 use crate::detect::rule_fields::Class;
 use crate::shell::Command;
-use lessonbook_text::{Redacted, shell_word, stable_hash};
+use lessonbook_text::stable_hash;
 use serde::{Deserialize, Serialize};
 
 /// Enough to tell two commands apart, and few enough to save at every Stop.
 const MOST_WORDS: usize = 14;
-/// A longer argument is a message or a file's content.
-const LONGEST_ARGUMENT: usize = 200;
-/// Two lines of a dialog.
-const LONGEST_COMMAND: usize = 160;
+const MOST_TOKENS: usize = 24;
 
 /// Mostly hashes, so that no text of a command need be stored.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -29,9 +26,26 @@ pub struct Attempt {
     options: u64,
     letters: u64,
     dir: u64,
+    #[serde(default)]
+    wording: Wording,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How a command was written, beyond what its program gets.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+struct Wording {
+    /// The command with its quotes.
+    source: u64,
+    /// The whole call that it was part of.
+    script: u64,
+    /// The runs of letters and digits in its arguments.
+    tokens: Vec<u32>,
+    /// The operands that are numbers, such as a pull request's.
+    numbers: Vec<u32>,
+    /// The last parts of the operands that are paths.
+    files: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     Nothing,
     /// The same letters in another order.
@@ -41,10 +55,14 @@ pub enum Change {
     Directory,
     Options,
     Operands,
+    /// The same words, with other quotes or punctuation.
+    Quoting,
+    /// The same command, in a script that differs elsewhere.
+    Script,
 }
 
 impl Attempt {
-    pub fn new(command: &Command, cwd: &str) -> Self {
+    pub fn new(command: &Command, script: &str, cwd: &str) -> Self {
         let core = command.core();
         let launcher = [
             &command.env[..],
@@ -69,7 +87,6 @@ impl Attempt {
             Some(dir) => format!("{cwd}/{dir}"),
             None => cwd.to_owned(),
         };
-        let hash = |word: &str| stable_hash(word) as u32;
         let follows_option = |word: &str| {
             core.args()
                 .windows(2)
@@ -93,19 +110,20 @@ impl Attempt {
                 .args()
                 .iter()
                 .take(MOST_WORDS)
-                .map(|arg| hash(arg))
+                .map(|arg| short_hash(arg))
                 .collect(),
             subcommand: core
                 .operands()
                 .iter()
                 .take(2)
                 .take_while(is_name)
-                .map(|word| hash(word))
+                .map(|word| short_hash(word))
                 .reduce(|a, b| a ^ b.rotate_left(7)),
             all_args: stable_hash(core.args().join("\0")),
             options: stable_hash(options.join(" ")),
             letters: stable_hash(letters),
             dir: stable_hash(dir.replace('\\', "/").trim_end_matches('/')),
+            wording: Wording::new(command, script),
         }
     }
 
@@ -120,9 +138,13 @@ impl Attempt {
             .count();
         let mostly_same_args = 2 * shared >= self.args.len().max(earlier.args.len()).max(1);
         match earlier.task {
-            _ if self.letters == earlier.letters => true,
+            _ if self.letters == earlier.letters || self.is_requoted(earlier) => true,
             Task::Test | Task::Build | Task::Lint | Task::Commit | Task::Install => {
                 self.task == earlier.task || (mostly_same_args && self.task == Task::Other)
+            }
+            // One search or listing is much like another, so only its arguments tell its aim.
+            Task::Look if earlier.subcommand.is_none() => {
+                mostly_same_args && (self.program == earlier.program || class == Class::Trap)
             }
             _ if self.program == earlier.program => {
                 self.subcommand == earlier.subcommand || (mostly_same_args && !keeps_subcommand)
@@ -138,8 +160,12 @@ impl Attempt {
         let respelled = same_options && self.sorted_args() != earlier.sorted_args();
         if self.dir != earlier.dir && self.launcher == earlier.launcher {
             Change::Directory
-        } else if same_words {
+        } else if same_words && self.wording.script == earlier.wording.script {
             Change::Nothing
+        } else if same_words && self.wording.source == earlier.wording.source {
+            Change::Script
+        } else if same_words || self.is_requoted(earlier) {
+            Change::Quoting
         } else if same_letters && (respelled || self.args == earlier.args) {
             Change::Spelling
         } else if self.launcher != earlier.launcher {
@@ -149,6 +175,42 @@ impl Attempt {
         } else {
             Change::Operands
         }
+    }
+
+    /// Whether the same program is put to the same numbered thing by another subcommand.
+    pub fn is_substitute_for(&self, earlier: &Self) -> bool {
+        let numbers = &earlier.wording.numbers;
+        self.program == earlier.program
+            && self.args.first() != earlier.args.first()
+            && (self.task != Task::Look || earlier.task == Task::Look)
+            && !numbers.is_empty()
+            && numbers
+                .iter()
+                .all(|part| self.wording.tokens.contains(part))
+    }
+
+    /// Whether both name files, and none of the same name.
+    pub fn is_for_other_files(&self, earlier: &Self) -> bool {
+        let files = &self.wording.files;
+        !files.is_empty()
+            && !earlier.wording.files.is_empty()
+            && !earlier
+                .wording
+                .files
+                .iter()
+                .any(|file| files.contains(file))
+    }
+
+    /// The hashes of the earlier try's arguments that this one has given up.
+    pub fn dropped_from<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a u32> {
+        earlier.args.iter().filter(|arg| !self.args.contains(arg))
+    }
+
+    fn is_requoted(&self, earlier: &Self) -> bool {
+        let tokens = &self.wording.tokens;
+        self.launcher == earlier.launcher
+            && (1..MOST_TOKENS).contains(&tokens.len())
+            && *tokens == earlier.wording.tokens
     }
 
     /// Whether this is the earlier try's own program, now started through something else, such as
@@ -168,24 +230,42 @@ impl Attempt {
     }
 }
 
-/// The command as a person would type it, with long arguments left out.
-pub fn as_typed(command: &Command) -> Redacted {
-    let short = |word: &String| {
-        if word.contains(['\n', '\r']) || word.chars().count() > LONGEST_ARGUMENT {
-            "…".to_owned()
-        } else if word.contains(' ') || word.is_empty() {
-            shell_word(word)
-        } else {
-            word.clone()
+impl Wording {
+    fn new(command: &Command, script: &str) -> Self {
+        let core = command.core();
+        let operands = core.operands();
+        let numbers = operands.iter().filter(|word| word.parse::<u32>().is_ok());
+        let files = operands.iter().filter_map(|word| file_name(word));
+        let in_arguments = core.args().iter().flat_map(|arg| tokens(arg));
+        Self {
+            source: stable_hash(&command.source),
+            script: stable_hash(script),
+            tokens: in_arguments.take(MOST_TOKENS).collect(),
+            numbers: numbers
+                .map(|word| short_hash(word))
+                .take(MOST_WORDS)
+                .collect(),
+            files: files.map(short_hash).take(MOST_WORDS).collect(),
         }
-    };
-    let typed: Vec<String> = command
-        .env
-        .iter()
-        .cloned()
-        .chain(command.words.iter().map(short))
-        .collect();
-    Redacted::line(&typed.join(" "), LONGEST_COMMAND)
+    }
+}
+
+/// The name in a word such as `src/main.rs`.
+fn file_name(word: &str) -> Option<&str> {
+    let name = word.rsplit(['/', '\\']).next()?;
+    let (_, extension) = name.rsplit_once('.')?;
+    let is_plain = extension.starts_with(char::is_alphabetic) && !word.contains([' ', '{', '\n']);
+    is_plain.then_some(name)
+}
+
+/// The hashes of a text's runs of letters and digits.
+fn tokens(text: &str) -> impl Iterator<Item = u32> {
+    let runs = text.split(|c: char| !c.is_alphanumeric());
+    runs.filter(|run| !run.is_empty()).map(short_hash)
+}
+
+pub fn short_hash(word: &str) -> u32 {
+    stable_hash(word) as u32
 }
 
 /// Whether a command skips a check rather than passing it.

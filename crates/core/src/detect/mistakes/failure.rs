@@ -1,6 +1,7 @@
 //! Whether one tool result is a failure, and of what kind.
 
-use super::output::{echoes_failed_status, without_task_prefixes};
+use super::evidence::{as_typed, rejected_script};
+use super::output::{echoes_failed_status, may_complain, without_task_prefixes};
 use super::rules::{Rule, TABLE};
 use super::scene::Scene;
 use super::task::Task;
@@ -27,18 +28,45 @@ pub struct Failure {
     /// The exit status itself said so, as against the output alone.
     pub(super) flagged: bool,
     pub(super) output: String,
+    /// These two are as in `Reading`.
+    pub(super) blames_script: bool,
+    pub(super) is_faint: bool,
+    /// The command whose success would show that the failure is over. It is the culprit, unless
+    /// that is a `cd` or the script itself.
+    pub(super) aim: Command,
+    pub(super) script: String,
+    pub(super) commands: Vec<Command>,
 }
 
-/// A shell call's simple commands. An MCP call counts as one, with its input for an argument.
-pub fn commands_of(tool: &Tool) -> Vec<Command> {
-    if let Tool::Mcp { name, input } = tool {
-        return vec![Command {
-            words: vec![name.clone(), input.clone()],
-            ..Command::default()
-        }];
+/// A shell call's script, or another call's input. `None` for a tool whose failures are routine.
+pub fn script_of(tool: &Tool) -> Option<&str> {
+    match tool {
+        Tool::Shell { command: text, .. }
+        | Tool::Mcp { input: text, .. }
+        | Tool::Builtin { input: text, .. }
+        | Tool::Skill { name: text } => Some(text),
+        Tool::Agent => Some(""),
+        _ => None,
     }
-    tool.script()
-        .map_or_else(Vec::new, |(script, dialect)| parse(script, dialect))
+}
+
+/// A shell call's simple commands. Any other call counts as one, with its input for an argument.
+pub fn commands_of(tool: &Tool) -> Vec<Command> {
+    let words = match tool {
+        Tool::Mcp { name, input } | Tool::Builtin { name, input } => {
+            vec![name.clone(), input.clone()]
+        }
+        Tool::Skill { name } => vec!["skill".to_owned(), name.clone()],
+        Tool::Agent => vec!["subagent".to_owned()],
+        _ => {
+            let script = tool.script();
+            return script.map_or_else(Vec::new, |(script, dialect)| parse(script, dialect));
+        }
+    };
+    vec![Command {
+        words,
+        ..Command::default()
+    }]
 }
 
 impl Failure {
@@ -51,11 +79,7 @@ impl Failure {
         run: &ToolRun,
         patterns: &UserPatterns,
     ) -> Option<Self> {
-        let script = match &run.tool {
-            Tool::Shell { command, .. } => command,
-            Tool::Mcp { input, .. } => input,
-            _ => return None,
-        };
+        let script = script_of(&run.tool)?;
         if !matches!(
             run.outcome,
             Outcome::Ok | Outcome::Failed | Outcome::TimedOut
@@ -74,7 +98,7 @@ impl Failure {
             .traps
             .iter()
             .find_map(|pattern| pattern.find(&output));
-        if !flagged && hits.is_empty() && users_line.is_none() {
+        if !flagged && hits.is_empty() && users_line.is_none() && !may_complain(&output) {
             return None;
         }
         let commands = commands_of(&run.tool);
@@ -88,27 +112,52 @@ impl Failure {
             script,
             commands: &commands,
             output: &output,
+            cwd: &run.cwd,
             flagged,
             outcome: run.outcome,
         };
-        let reading = match users_line {
-            Some(at) => scene.by_users_pattern(at),
-            None => scene.by_rule(&hits),
-        }?;
+        let (reading, former_ids) = match users_line {
+            Some(at) => (scene.by_users_pattern(at)?, Vec::new()),
+            None => scene.explain(hits)?,
+        };
+        let is_beside_the_aim = reading.blames_script || reading.culprit.changes_dir_to().is_some();
+        let purpose = scene.purpose().filter(|_| is_beside_the_aim);
         Some(Self {
             rule: reading.rule,
             fingerprint: reading.fingerprint(),
-            former_ids: if users_line.is_some() {
-                Vec::new()
-            } else {
-                scene.former_ids(hits)
-            },
+            former_ids,
             message: reading.message,
             culprit: reading.culprit.clone(),
             subject: reading.subject,
             flagged,
+            blames_script: reading.blames_script,
+            is_faint: reading.is_faint,
+            aim: purpose.unwrap_or(reading.culprit).clone(),
+            script: script.to_owned(),
             output,
+            commands,
         })
+    }
+
+    /// What failed, as it is quoted.
+    pub(super) fn shown(&self) -> Redacted {
+        if self.blames_script {
+            return rejected_script(&self.script, &self.message);
+        }
+        as_typed(&self.culprit)
+    }
+
+    /// The steps that a chain got through before one of its checks failed.
+    pub(super) fn steps_passed(&self) -> Vec<Command> {
+        if !matches!(self.rule.class, Class::Code | Class::Convention) {
+            return Vec::new();
+        }
+        let earlier = self
+            .commands
+            .iter()
+            .take_while(|step| **step != self.culprit);
+        let passed = earlier.filter(|step| !step.status_hidden && !Task::of(step).is_check());
+        passed.cloned().collect()
     }
 
     /// The id of its finding.

@@ -82,9 +82,14 @@ pub fn stable_words(line: &str) -> String {
 /// The longest stretch of a line that would be printed again word for word, if it is long enough to
 /// be telling.
 pub fn stable_text(line: &str) -> Option<String> {
+    stable_text_without(line, |_| false)
+}
+
+/// The same, where other words than paths and numbers are known to vary.
+pub fn stable_text_without(line: &str, also_varies: impl Fn(&str) -> bool) -> Option<String> {
     let words: Vec<&str> = line.split_whitespace().collect();
     let run = words
-        .split(|word| varies(word))
+        .split(|word| varies(word) || also_varies(word))
         .max_by_key(|run| run.iter().map(|word| word.len()).sum::<usize>())?;
     let mut text = String::new();
     for word in run.iter().skip_while(|word| is_label(word)) {
@@ -99,6 +104,18 @@ pub fn stable_text(line: &str) -> Option<String> {
     }
     let text = text.trim().trim_end_matches([':', ',', '.', '…']);
     (text.len() >= SHORTEST_TRIGGER).then(|| text.to_owned())
+}
+
+/// The words of an error that are not the common stock of all programs. The system's own errors are
+/// translated, so words in other scripts do not count.
+pub fn own_words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split_whitespace().filter(|word| !varies(word));
+    let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    let words = words.map(|word| word.trim_end_matches("(s"));
+    words.filter(|word| {
+        let mut common = include_str!("common_words.txt").split_whitespace();
+        !word.is_empty() && word.is_ascii() && !common.any(|known| known.eq_ignore_ascii_case(word))
+    })
 }
 
 /// The linter's name for the rule that a line reports.

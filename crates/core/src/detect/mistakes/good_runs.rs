@@ -37,8 +37,10 @@ impl GoodRuns {
 
 fn plain_words(script: &str) -> Vec<u16> {
     let is_plain = |word: &&str| {
-        word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-')
-            && !word.contains(['/', '.', '='])
+        // A switch of Windows starts with slashes, and has none inside as a path does.
+        let name = word.trim_start_matches('/');
+        name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '-')
+            && !name.contains(['/', '.', '='])
     };
     script
         .split(|c: char| c.is_whitespace() || ";&|()".contains(c))

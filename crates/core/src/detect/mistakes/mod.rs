@@ -1,7 +1,9 @@
 //! Failures of commands and MCP tools, followed until they are overcome or left.
 
 mod attempt;
+mod blame;
 mod episode;
+mod evidence;
 mod failure;
 mod fingerprint;
 mod good_runs;
@@ -11,45 +13,43 @@ mod rule_tests;
 mod rules;
 mod scene;
 mod shell_message;
+mod signs;
 mod task;
+mod trail;
 mod trigger;
 mod turn;
 mod verdict;
+mod written;
 
+pub use attempt::bypasses_a_check;
 pub use failure::Failure;
-pub use fingerprint::quotable_words;
+pub use fingerprint::{quotable_words, stable_text};
 pub use rules::{RULES, named as rule_named};
 
 use crate::detect::files::{is_instruction_file, is_settings_file, is_source_file};
 use crate::detect::observation::Origin;
 use crate::detect::rule_fields::{Class, FixedBy, Role};
-use crate::detect::{Finding, Fix, UserPatterns, Worth, Written};
+use crate::detect::{Finding, UserPatterns, Worth, Written};
 use crate::event::{Event, EventKind, FileRole, Outcome, Tool, ToolRun};
 use crate::shell::Command;
-pub use attempt::bypasses_a_check;
-use attempt::{Attempt, Change, as_typed};
-use episode::{Edited, Episode};
+use attempt::{Attempt, Change};
+use episode::{Edited, Episode, Try};
 use good_runs::GoodRuns;
-use lessonbook_text::{Redacted, Terms, keep_last};
+use lessonbook_text::keep_last;
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
 use turn::Turn;
+use written::Passages;
 
 /// After this many commands, a success is no longer taken for the answer to a failure.
 const PATIENCE: u32 = 12;
 /// A check is run again only after the work that should mend it.
 const PATIENCE_WITH_A_CHECK: u32 = 3 * PATIENCE;
-/// After more commands than this, what the agent says is about something else.
-const EXPLAINED_WITHIN: u32 = 2;
 /// These two keep the state small, since it is saved at every Stop.
 const MOST_OPEN: usize = 8;
 const MOST_REMEMBERED: usize = 64;
 /// A script with more commands is a program of its own, not another try.
-const MOST_COMMANDS: usize = 12;
-/// A lesson may take a few lines, but a long text has most words by chance.
-const LINES_OF_A_LESSON: usize = 3;
-/// The share of an error's or a fix's terms in a passage that quotes it, give or take a path.
-const QUOTED_SHARE: f64 = 0.8;
+const MOST_COMMANDS: usize = 20;
 
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Mistakes {
@@ -67,25 +67,17 @@ impl Mistakes {
         match &event.kind {
             EventKind::Turn => self.turn = Turn::default(),
             EventKind::Typed(typed) => self.turn.user_said(&typed.text),
-            EventKind::Answered(answer) => self.turn.user_said(&answer.chosen),
+            EventKind::Answered(chosen) => self.turn.user_said(chosen),
             EventKind::Said(text) => {
-                for episode in self
-                    .open
-                    .iter_mut()
-                    .filter(|episode| episode.agent == event.agent)
-                {
-                    episode.expected |= episode.is_about_code() && turn::says_meant_to_fail(text);
-                    episode.explained |=
-                        episode.calls_since <= EXPLAINED_WITHIN && turn::explains_a_trap(text);
+                for episode in &mut self.open {
+                    if episode.agent == event.agent {
+                        episode.hear(text);
+                    }
                 }
             }
-            EventKind::Ran(run) => match (&run.tool, run.outcome) {
-                (Tool::Edit { path, text, role }, Outcome::Ok) => {
-                    self.edited(path, text, *role, run)
-                }
-                (Tool::Agent, Outcome::Ok) => self.mark_edited(Edited::Code),
-                _ => self.follow(run, Failure::of(run, patterns).as_ref(), &Origin::of(event)),
-            },
+            EventKind::Ran(run) => {
+                self.follow(run, Failure::of(run, patterns).as_ref(), &Origin::of(event))
+            }
             _ => {}
         }
     }
@@ -112,9 +104,16 @@ impl Mistakes {
     }
 
     fn follow(&mut self, run: &ToolRun, failure: Option<&Failure>, origin: &Origin) {
-        match (failure, &run.tool) {
-            (Some(failure), _) => self.failed(failure, run, origin),
-            (None, Tool::Shell { .. } | Tool::Mcp { .. }) if run.outcome == Outcome::Ok => {
+        match (failure, &run.tool, run.outcome) {
+            (Some(failure), ..) => {
+                self.passed(&failure.steps_passed(), run, origin);
+                self.failed(failure, run, origin);
+            }
+            (None, Tool::Edit { path, text, role }, Outcome::Ok) => {
+                return self.edited(path, text, *role, run);
+            }
+            (None, Tool::Agent, Outcome::Ok) => return self.mark_edited(Edited::Code, None),
+            (None, Tool::Shell { .. } | Tool::Mcp { .. } | Tool::Builtin { .. }, Outcome::Ok) => {
                 self.succeeded(run, origin)
             }
             _ => return,
@@ -143,28 +142,17 @@ impl Mistakes {
 
     /// Marks the findings whose error or fix the agent has written into its instructions.
     fn wrote_down(&mut self, text: &str) {
-        let lines: Vec<&str> = text.lines().collect();
-        let passages = LazyCell::new(|| {
-            let passages = lines.windows(lines.len().clamp(1, LINES_OF_A_LESSON));
-            passages
-                .map(|near| Terms::of(&near.join(" ")))
-                .collect::<Vec<_>>()
-        });
-        let is_quoted = |part: &Redacted| {
-            let terms = Terms::of(part);
-            passages
-                .iter()
-                .any(|passage| terms.share_in(passage) >= QUOTED_SHARE)
-        };
-        for Episode { seen, .. } in &mut self.open {
-            if is_quoted(&seen.evidence) || seen.on_error.as_ref().is_some_and(is_quoted) {
+        let passages = LazyCell::new(|| Passages::of(text));
+        for episode in &mut self.open {
+            let seen = &mut episode.seen;
+            if passages.quote(seen.on_error.as_ref()) {
                 seen.written = Written::Yes;
+                episode.has_news = true;
             }
         }
         for finding in &mut self.closed {
-            if is_quoted(&finding.evidence)
-                || finding.what_worked().is_some_and(is_quoted)
-                || finding.on_error.as_ref().is_some_and(is_quoted)
+            if passages.quote(finding.on_error.as_ref())
+                || passages.give(finding.fix.as_ref(), finding.command.as_ref())
             {
                 finding.written = Written::Yes;
             }
@@ -173,28 +161,29 @@ impl Mistakes {
 
     fn edited(&mut self, path: &str, text: &str, role: FileRole, run: &ToolRun) {
         if is_instruction_file(path, role) {
-            self.wrote_down(text);
-        } else if is_source_file(path, role) {
-            self.turn.edited(path, &run.cwd);
-            self.mark_edited(if is_settings_file(path) {
-                Edited::Settings
-            } else {
-                Edited::Code
-            });
-        } else {
-            self.mark_edited(Edited::Settings);
+            return self.wrote_down(text);
         }
+        let is_source = is_source_file(path, role);
+        if is_source {
+            self.turn.edited(path, &run.cwd);
+        }
+        let edited = if is_source && !is_settings_file(path) {
+            Edited::Code
+        } else {
+            Edited::Settings
+        };
+        self.mark_edited(edited, Some(path));
     }
 
-    fn mark_edited(&mut self, edited: Edited) {
+    fn mark_edited(&mut self, edited: Edited, path: Option<&str>) {
         for episode in &mut self.open {
-            episode.edited = episode.edited.max(edited);
+            episode.note_edit(edited, path);
         }
     }
 
     fn failed(&mut self, failure: &Failure, run: &ToolRun, origin: &Origin) {
         let id = failure.id();
-        let attempt = Attempt::new(&failure.culprit, &run.cwd);
+        let attempt = Attempt::new(&failure.aim, &failure.script, &run.cwd);
         let is_ours = |old: &Episode| old.agent == origin.agent;
         if let Some(same) = self
             .open
@@ -226,32 +215,34 @@ impl Mistakes {
             .iter()
             .find(|(old, _)| *old == id)
             .map_or(0, |(_, strikes)| *strikes);
-        let has_started = failure.rule.fixed_by == FixedBy::AnyStep;
-        if episode.is_about_code() || has_started {
-            let is_over = |old: &mut Episode| {
-                is_ours(old)
-                    && old.is_retried_by(&attempt)
-                    && (!has_started || old.seen.on_command.is_some())
-            };
-            let earlier: Vec<Episode> = self.open.extract_if(.., is_over).collect();
-            for old in earlier {
-                episode.expected |= old.expected && old.is_about_code();
-                // Getting as far as the program's own errors is getting past a trap.
-                let got_past =
-                    !old.is_about_code() && attempt.change_from(&old.attempt) != Change::Nothing;
-                let finding = if got_past {
-                    self.settled(old, &attempt, &failure.culprit)
-                } else {
-                    old.give_up()
-                };
-                self.close(finding);
+        if episode.is_about_code() || failure.rule.fixed_by == FixedBy::AnyStep {
+            let retry = self.try_of(&failure.aim, run);
+            episode.expected |= self.overtake(&episode, &retry);
+        }
+        if episode.class == Class::Noise {
+            self.close(episode.give_up())
+        } else {
+            self.open.push(episode)
+        }
+    }
+
+    /// A try has got as far as the program's own errors, which ends the failures before it. Says
+    /// whether one of those was expected.
+    fn overtake(&mut self, later: &Episode, retry: &Try) -> bool {
+        let has_only_started = later.fixed_by() == FixedBy::AnyStep;
+        let mut was_expected = false;
+        for mut old in std::mem::take(&mut self.open) {
+            let is_over = old.agent == later.agent
+                && old.is_retried_by(&retry.attempt)
+                && (!has_only_started || old.seen.on_command.is_some());
+            if is_over && !old.get_past(retry) {
+                was_expected |= old.expected && old.is_about_code();
+                self.close(old.give_up());
+            } else {
+                self.open.push(old);
             }
         }
-        if episode.needs_following() {
-            self.open.push(episode)
-        } else {
-            self.close(episode.give_up())
-        }
+        was_expected
     }
 
     fn succeeded(&mut self, run: &ToolRun, origin: &Origin) {
@@ -264,37 +255,35 @@ impl Mistakes {
         let commands = failure::commands_of(&run.tool);
         if writes_files(&run.tool, &commands) {
             for episode in self.open.iter_mut().filter(|old| old.is_about_code()) {
-                episode.edited = Edited::Code;
+                episode.note_edit(Edited::Code, None);
             }
         }
-        let does_work =
-            |command: &&Command| !command.reads_pipe && command.changes_dir_to().is_none();
-        for command in commands.iter().filter(does_work).take(MOST_COMMANDS) {
-            let attempt = Attempt::new(command, &run.cwd);
-            let is_answered = |old: &mut Episode| {
-                old.agent == origin.agent
-                    && old.is_retried_by(&attempt)
-                    && old.is_settled_by(&attempt)
-            };
+        self.passed(&commands, run, origin);
+    }
+
+    /// Each of these commands may be the answer to a failure, or a step towards one.
+    fn passed(&mut self, commands: &[Command], run: &ToolRun, origin: &Origin) {
+        for command in commands.iter().take(MOST_COMMANDS) {
+            let success = self.try_of(command, run);
+            let is_answered =
+                |old: &mut Episode| old.agent == origin.agent && old.is_settled_by(&success);
             for old in self.open.extract_if(.., is_answered).collect::<Vec<_>>() {
-                let finding = self.settled(old, &attempt, command);
-                self.close(finding);
+                self.close(old.settle(&success));
             }
             for old in self.open.iter_mut().filter(|old| old.agent == origin.agent) {
-                old.note_step(&attempt, command);
+                old.note_step(&success);
             }
         }
     }
 
-    fn settled(&self, episode: Episode, success: &Attempt, command: &Command) -> Finding {
-        let moved = success.change_from(&episode.attempt) == Change::Directory;
-        let fix = match command.dir.as_deref().filter(|_| moved) {
-            Some(dir) => format!("cd {dir} && {}", as_typed(command)),
-            None if moved => format!("{} (from another directory)", as_typed(command)),
-            None => as_typed(command).to_string(),
-        };
-        let may_recommend = self.turn.user_chose_bypass || !bypasses_a_check(command);
-        episode.settle(success, may_recommend.then_some(fix))
+    fn try_of<'a>(&self, command: &'a Command, run: &'a ToolRun) -> Try<'a> {
+        let script = failure::script_of(&run.tool).unwrap_or_default();
+        Try {
+            command,
+            script,
+            attempt: Attempt::new(command, script, &run.cwd),
+            may_recommend: self.turn.user_chose_bypass || !bypasses_a_check(command),
+        }
     }
 
     fn close(&mut self, finding: Finding) {
@@ -302,23 +291,6 @@ impl Mistakes {
         self.strikes.push((finding.id.clone(), finding.strikes));
         keep_last(&mut self.strikes, MOST_REMEMBERED);
         add_or_absorb(&mut self.closed, finding);
-    }
-
-    /// What got past this finding earlier, if that is known.
-    pub fn what_worked(&self, id: &str) -> Option<&Fix> {
-        let closed = self.closed.iter().map(|old| (&old.id, &old.fix));
-        let open = self.open.iter().map(|old| (&old.seen.id, &old.seen.fix));
-        closed
-            .chain(open)
-            .filter(|(old, _)| *old == id)
-            .find_map(|(_, fix)| fix.as_ref())
-    }
-
-    /// Drops what `what_worked` has no use for. For a follower that never calls `stop`.
-    pub fn keep_only_fixes(&mut self) {
-        self.closed.retain(|finding| finding.fix.is_some());
-        keep_last(&mut self.closed, MOST_OPEN);
-        self.good_runs = GoodRuns::default();
     }
 
     pub fn stop(&mut self) -> Vec<Finding> {

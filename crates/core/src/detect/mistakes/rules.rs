@@ -28,8 +28,10 @@ pub struct Rule {
     pub fixed_by: FixedBy,
     /// It shows that the project's documents do not say how to build or run it.
     pub belongs_in_docs: bool,
-    /// The way round, where it is always the same. A trap that has one is asked about at once.
-    pub remedy: Option<&'static str>,
+    /// Its wording alone shows a trap that will be met again, so no way round is waited for.
+    pub asks_at_once: bool,
+    /// The trigger for its error, where what varies in it cannot be told from one run.
+    pub on_error: Option<&'static str>,
     /// The most telling first, since the line that it matches is the one quoted.
     pub phrases: &'static [&'static str],
     #[cfg(test)]

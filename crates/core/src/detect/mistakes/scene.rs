@@ -20,22 +20,43 @@ pub struct Scene<'a> {
     pub script: &'a str,
     pub commands: &'a [Command],
     pub output: &'a str,
+    pub cwd: &'a str,
     /// The exit status says that it failed.
     pub flagged: bool,
     pub outcome: Outcome,
 }
 
 /// A scene as one rule explains it.
+#[derive(Clone)]
 pub struct Reading<'a> {
     pub rule: &'static Rule,
     pub message: Redacted,
     pub culprit: &'a Command,
     pub subject: Option<String>,
+    /// The shell rejected the script's own syntax, so no program is at fault.
+    pub blames_script: bool,
+    /// Little says that it failed, or nothing says why.
+    pub is_faint: bool,
 }
 
 impl<'a> Scene<'a> {
-    /// The first of `hits` that fits names the failure.
-    pub fn by_rule(&self, hits: &[Hit<Rule>]) -> Option<Reading<'a>> {
+    /// The failure, if there is one, and the other ids that earlier releases gave it.
+    pub fn explain(&self, hits: Vec<Hit<Rule>>) -> Option<(Reading<'a>, Vec<String>)> {
+        let Some(first) = self.by_rule(&hits) else {
+            return Some((self.by_shape(&hits)?, Vec::new()));
+        };
+        let mut former_ids = vec![first.id()];
+        let reading = self.look_closer(first, &hits)?;
+        former_ids.extend(self.former_ids(hits));
+        let id = reading.id();
+        former_ids.retain(|former| *former != id);
+        former_ids.dedup();
+        Some((reading, former_ids))
+    }
+
+    /// The first of `hits` that fits names the failure. Stored ids were made by this reading, so
+    /// whatever improves on it belongs in `look_closer`.
+    fn by_rule(&self, hits: &[Hit<Rule>]) -> Option<Reading<'a>> {
         let is_generic = |hit: &&Hit<Rule>| hit.rule.role == Role::Fallback;
         let known = hits
             .iter()
@@ -70,14 +91,14 @@ impl<'a> Scene<'a> {
     }
 
     /// The ids that earlier releases gave this failure, found by taking the newest rules away.
-    pub fn former_ids(&self, mut hits: Vec<Hit<Rule>>) -> Vec<String> {
+    fn former_ids(&self, mut hits: Vec<Hit<Rule>>) -> Vec<String> {
         let mut ids = Vec::new();
         while let Some(newest) = hits.iter().map(|hit| hit.rule.serial).max()
             && newest > LAST_ORIGINAL_SERIAL
         {
             hits.retain(|hit| hit.rule.serial != newest);
             if let Some(reading) = self.by_rule(&hits) {
-                ids.push(id_of(FindingKind::Mistake, &reading.fingerprint()));
+                ids.push(reading.id());
             }
         }
         ids
@@ -116,7 +137,7 @@ impl<'a> Scene<'a> {
             && !has_other_check
     }
 
-    fn read(&self, hit: &Hit<Rule>) -> Option<Reading<'a>> {
+    pub fn read(&self, hit: &Hit<Rule>) -> Option<Reading<'a>> {
         let rule = hit.rule;
         let line = self.output[hit.line.clone()].trim();
         if rule.from_shell {
@@ -170,7 +191,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether the bad status is that of a search or a test that found nothing.
-    fn has_status_of_a_look(&self) -> bool {
+    pub fn has_status_of_a_look(&self) -> bool {
         let last = self
             .commands
             .iter()
@@ -181,14 +202,14 @@ impl<'a> Scene<'a> {
     }
 
     /// The commands that do something, and whose failure this result could be.
-    fn suspects(&self) -> Vec<&'a Command> {
+    pub fn suspects(&self) -> Vec<&'a Command> {
         let is_suspect = |command: &&Command| {
             Task::of(command) != Task::Look && (self.flagged || command.status_hidden)
         };
         self.commands.iter().filter(is_suspect).collect()
     }
 
-    fn culprit(&self, line: &str) -> Option<&'a Command> {
+    pub fn culprit(&self, line: &str) -> Option<&'a Command> {
         let line = line.to_ascii_lowercase();
         let rank = |command: &&Command| {
             let task = Task::of(command);
@@ -211,19 +232,39 @@ impl<'a> Scene<'a> {
 }
 
 /// Whether a command only finds out if its program is there.
-fn is_probe(command: &Command) -> bool {
+pub fn is_probe(command: &Command) -> bool {
     let core = command.core();
     command.may_fail || core.has_arg("--version") || core.operands() == ["version"]
 }
 
 impl<'a> Reading<'a> {
-    fn new(rule: &'static Rule, line: &str, culprit: &'a Command) -> Self {
+    pub fn new(rule: &'static Rule, line: &str, culprit: &'a Command) -> Self {
         Self {
             rule,
             message: Redacted::line(line, LONGEST_MESSAGE),
             culprit,
             subject: None,
+            blames_script: false,
+            is_faint: false,
         }
+    }
+
+    pub fn of_the_script(self) -> Self {
+        Self {
+            blames_script: true,
+            ..self
+        }
+    }
+
+    pub fn faint(self) -> Self {
+        Self {
+            is_faint: true,
+            ..self
+        }
+    }
+
+    pub fn id(&self) -> String {
+        id_of(FindingKind::Mistake, &self.fingerprint())
     }
 
     pub fn fingerprint(&self) -> String {
@@ -237,6 +278,7 @@ impl<'a> Reading<'a> {
             Identity::Subject => self.subject.clone().unwrap_or_else(wording),
             Identity::Message => wording(),
             Identity::LintCode => lint_code(&self.message).map_or_else(wording, str::to_owned),
+            Identity::ProgramAndMessage if self.blames_script => wording(),
             Identity::ProgramAndMessage => format!("{program} {}", wording()),
             Identity::ProgramAndOperand => {
                 let operand = stable_words(core.operands().first().unwrap_or(&""));

@@ -127,6 +127,58 @@ impl Task {
     }
 }
 
+/// Whether what a command prints is mostly the content of files or logs.
+pub fn prints_files(command: &Command) -> bool {
+    const PRINTERS: [&str; 17] = [
+        "cat",
+        "bat",
+        "head",
+        "tail",
+        "less",
+        "grep",
+        "egrep",
+        "rg",
+        "ag",
+        "awk",
+        "sed",
+        "jq",
+        "yq",
+        "diff",
+        "journalctl",
+        "get-content",
+        "select-string",
+    ];
+    let core = command.core();
+    PRINTERS.contains(&core.program().as_str())
+        || ["logs", "--log", "--log-failed"]
+            .iter()
+            .any(|word| core.has_arg(word))
+}
+
+/// Whether a command only asks a server for something. Unlike a look, it can fail for a reason that
+/// is worth a lesson.
+pub fn only_fetches(command: &Command) -> bool {
+    const WRITES: [&str; 11] = [
+        "-X",
+        "--method",
+        "-f",
+        "-F",
+        "--field",
+        "--raw-field",
+        "--input",
+        "-d",
+        "--data",
+        "-o",
+        "-O",
+    ];
+    let core = command.core();
+    match (core.program().as_str(), &core.operands()[..]) {
+        ("gh", [_, "view" | "list" | "checks", ..]) => true,
+        ("gh", ["api", ..]) | ("curl", _) => !WRITES.iter().any(|option| core.has_arg(option)),
+        _ => false,
+    }
+}
+
 fn of_git(operands: &[&str]) -> Task {
     const LOOKS: [&str; 14] = [
         "log",
@@ -149,7 +201,7 @@ fn of_git(operands: &[&str]) -> Task {
         ["config", _] => Task::Look,
         ["config" | "submodule" | "lfs", ..] => Task::Setup,
         [
-            "stash" | "checkout" | "restore" | "apply" | "reset" | "revert",
+            "stash" | "checkout" | "restore" | "apply" | "reset" | "revert" | "rm" | "mv",
             ..,
         ] => Task::Rewrite,
         [subcommand, ..] if LOOKS.contains(subcommand) => Task::Look,

@@ -1,26 +1,27 @@
-//! The words of a failed command that its lesson could stop next time.
+//! The words of a failed command, and of its error, by which a lesson could come back.
 
 use super::failure::Failure;
-use crate::detect::rule_fields::Blames;
+use super::fingerprint::{own_words, stable_text_without};
+use super::output::{is_shell, repeats};
+use crate::detect::rule_fields::{Blames, Identity};
 use crate::event::mcp_server;
+use crate::lesson::{comparable, error_matches};
+use crate::shell::Command;
 
 /// A program and its subcommands are seldom more, and what follows belongs to one call.
 const MOST_LEADING_WORDS: usize = 4;
+/// With one word of its own, as in `unknown flag: --json`, an error could still be any program's.
+const OWN_WORDS_OF_A_PROGRAM: usize = 2;
 
 pub fn command_trigger(failure: &Failure) -> Option<String> {
     let words = &failure.culprit.words;
     if mcp_server(&words[0]).is_some() {
         return None;
     }
-    let leading: Vec<&str> = words
-        .iter()
-        .map(String::as_str)
-        .take(MOST_LEADING_WORDS)
-        .take_while(|word| is_name(word))
-        .collect();
+    let leading = leading_names(&failure.culprit);
     let is_quoted = |word: &str| repeats(&failure.message, word);
     match failure.rule.blames {
-        Blames::Nothing => None,
+        Blames::Nothing | Blames::Script => None,
         Blames::Program => failure.subject.clone(),
         Blames::Subcommand => Some(leading.get(..2)?.join(" ")),
         Blames::QuotedWord => {
@@ -39,16 +40,75 @@ pub fn command_trigger(failure: &Failure) -> Option<String> {
     }
 }
 
+/// The part of a failed command that its way round shows to be wrong on this machine: a program
+/// that has another name here, or a switch that the shell rewrites.
+pub fn machines_trigger(failed: &Command, fix: &Command) -> Option<String> {
+    let old = failed.core();
+    let new = fix.core();
+    if old.args() == new.args() {
+        let names = [old.program(), new.program()];
+        let is_renamed = names[0] != names[1]
+            && (names[0].starts_with(&names[1]) || names[1].starts_with(&names[0]));
+        return is_renamed.then(|| old.program());
+    }
+    let is_switch = |word: &&String| {
+        let name = word.strip_prefix('/');
+        name.is_some_and(is_name) && new.has_arg(&format!("/{word}"))
+    };
+    let switch = old.args().iter().find(is_switch)?;
+    Some(format!("{} {switch}", old.program()))
+}
+
+/// A command's program and subcommands.
+pub fn leading_names(command: &Command) -> Vec<&str> {
+    let words = command.words.iter().map(String::as_str);
+    words
+        .take(MOST_LEADING_WORDS)
+        .take_while(|word| is_name(word))
+        .collect()
+}
+
+/// What would be printed again of `line`, the most telling of a failure's output. `None` if any
+/// other program could print the same.
+pub fn error_trigger(failure: &Failure, line: &str) -> Option<String> {
+    let output = comparable(&failure.output);
+    let is_printed = |trigger: &String| error_matches(&comparable(trigger), &output);
+    if let Some(given) = failure.rule.on_error.map(str::to_owned).filter(is_printed) {
+        return Some(given);
+    }
+    let core = failure.culprit.core();
+    let program = core.program();
+    // Unless the rule blames such a word, what an error repeats of a command is of this one call.
+    let is_an_operand = |word: &str| {
+        let mut operands = core.operands().into_iter();
+        failure.rule.blames == Blames::Nothing && operands.any(|operand| repeats(word, operand))
+    };
+    let text = stable_text_without(line, is_an_operand)?;
+    let names_missing_program =
+        failure.rule.identity == Identity::Subject && failure.subject.is_some();
+    let is_tied = names_missing_program
+        || repeats(&text, &program)
+        || own_words(&text).count() >= OWN_WORDS_OF_A_PROGRAM
+        || (failure.rule.from_shell && own_words(&text).next().is_some());
+    let candidates = if is_tied {
+        vec![text]
+    } else if is_shell(&program) {
+        // A shell signs the errors of whatever it runs.
+        Vec::new()
+    } else {
+        vec![
+            format!("{program}: … {text}"),
+            format!("{program} err… {text}"),
+            format!("{text} … usage: {program}"),
+        ]
+    };
+    candidates.into_iter().find(is_printed)
+}
+
 fn is_name(word: &str) -> bool {
     !word.is_empty()
         && !word.starts_with('-')
         && word
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
-}
-
-fn repeats(message: &str, word: &str) -> bool {
-    message
-        .split(|c: char| c.is_whitespace() || "'\"`‘’,=".contains(c))
-        .any(|said| said.trim_end_matches([':', '.']) == word)
 }

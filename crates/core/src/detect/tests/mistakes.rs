@@ -351,10 +351,7 @@ fn a_command_trigger_is_proposed_only_where_the_command_is_the_mistake() {
 #[test]
 fn the_cause_tells_the_machine_from_the_repository_and_the_work() {
     let glob = only(&[sh("ls *.x", "Exit code 1\nzsh: no matches found: *.x")]);
-    assert!(matches!(
-        (glob.cause, glob.fix),
-        (Cause::Machine, Some(Fix::Known(_)))
-    ));
+    assert_eq!((glob.cause, glob.fix), (Cause::Machine, None));
     assert_eq!(
         only(&[
             sh(

@@ -1,12 +1,11 @@
 //! Small sessions, and what must be found in them.
 
 mod corrections;
+mod evidence;
 mod mistakes;
 
-use crate::detect::{
-    Cause, Detector, Finding, FindingKind, Fix, Pattern, UserPatterns, Worth, Written,
-};
-use crate::event::{Answer, Event, EventKind, Outcome, Position, Tool, ToolRun, Typed, Via};
+use crate::detect::{Cause, Detector, Finding, FindingKind, Pattern, UserPatterns, Worth, Written};
+use crate::event::{Event, EventKind, Outcome, Position, Tool, ToolRun, Typed, Via};
 
 pub fn run(tool: Tool, outcome: Outcome, output: &str) -> ToolRun {
     ToolRun::new(tool, outcome, output.to_owned(), "/w".to_owned())
@@ -88,7 +87,6 @@ fn detect(session: &[EventKind]) -> Vec<Finding> {
 fn worth(session: &[EventKind]) -> Worth {
     detect(session)
         .iter()
-        .filter(|found| found.kind != FindingKind::Decision)
         .map(|found| found.worth)
         .max()
         .unwrap_or(Worth::Skip)
@@ -125,45 +123,4 @@ fn users_add_patterns_and_ignore_patterns() {
         .map(|found| (found.at.line, found.worth))
         .collect();
     assert_eq!(found, [(1, Worth::Ask), (3, Worth::Ask)]);
-}
-
-#[test]
-fn a_decision_is_a_choice_over_an_alternative_with_a_reason() {
-    let is_decision = |what: EventKind| {
-        detect(&[what, edit("a.rs")])
-            .iter()
-            .any(|found| found.kind == FindingKind::Decision)
-    };
-    for statement in [
-        "I chose streaming instead of a buffer because exports reach 2 GB.",
-        "메모리를 아끼기 위해 버퍼 대신 스트리밍 방식을 선택했습니다.",
-        "因为导出文件很大，我选择了流式写入而不是缓冲。",
-        "メモリを抑えるため、バッファではなくストリーミングを採用しました。",
-    ] {
-        assert!(
-            is_decision(agent(statement)) && is_decision(EventKind::Plan(statement.to_owned())),
-            "{statement}"
-        );
-    }
-    for narration in [
-        "Let me read the file first, because the test uses it.",
-        "I used grep to find every caller of it.",
-    ] {
-        assert!(!is_decision(agent(narration)), "{narration}");
-    }
-    let answer = |question: &str, chosen: &str| {
-        let (description, passed_over) =
-            ("No server to run".to_owned(), vec!["Postgres".to_owned()]);
-        EventKind::Answered(Answer {
-            question: question.to_owned(),
-            chosen: chosen.to_owned(),
-            description,
-            passed_over,
-        })
-    };
-    assert!(is_decision(answer(
-        "Which database should we use?",
-        "SQLite"
-    )));
-    assert!(!is_decision(answer("Shall I implement it now?", "Yes")));
 }

@@ -42,6 +42,8 @@ pub trait Protocol {
     fn event_name(&self, expected: Expected) -> &'static str;
     /// The session whose shell started this process, if one did.
     fn current_session(&self) -> Option<String>;
+    /// Whether the user has taken the conversation back since `cursor`, which it moves on.
+    fn was_rewound(&self, transcript: &Path, cursor: &mut Cursor) -> io::Result<bool>;
 }
 
 /// How far a transcript has been read. Only the adapter knows what is in it.

@@ -20,7 +20,6 @@ pub mod setup;
 mod skill_folder;
 pub mod store;
 pub mod team;
-mod trigger_index;
 pub mod triggers;
 
 pub use action::{Action, LessonRef, follow_undo, migrate};
@@ -34,7 +33,6 @@ pub use rival::Rival;
 pub use routes::Route;
 pub use session::Session;
 pub use skill_folder::SkillFolder;
-pub use trigger_index::{CommandTriggers, ErrorTriggers, TriggerLine};
 
 use agent::Agent;
 use chrono::NaiveDate;

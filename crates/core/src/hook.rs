@@ -13,6 +13,8 @@ pub struct HookCall {
     pub agent_id: Option<String>,
     /// The name of that subagent's definition.
     pub agent_kind: Option<String>,
+    /// The host's name for the tool of a call, as `On tool` gives it.
+    pub tool_name: Option<String>,
     /// A person is there, and the host would show them a dialog.
     pub can_be_answered: bool,
     /// The host's own name for the event. Only its adapter reads it.
@@ -34,7 +36,11 @@ pub enum Hook {
         args: String,
     },
     BeforeTool(Tool),
+    /// The agent is about to read this file.
+    BeforeRead(PathBuf),
     AfterTool(ToolRun),
+    /// What a command in the background has printed. Its script is not known.
+    LateResult(ToolRun),
     /// The agent is about to ask the user something.
     BeforeDialog(Dialog),
     /// The user's answer to each question of a dialog.

@@ -3,10 +3,11 @@
 use crate::{approval, brief, collect, hints, own_commands, recall, retro};
 use lessonbook_book::agent::OurSkill;
 use lessonbook_book::store::log::or_logged;
+use lessonbook_book::triggers::Subject;
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::detect::Failure;
 use lessonbook_core::event::{Outcome, Tool, ToolRun};
-use lessonbook_core::hook::{Hook, Reply, StartSource};
+use lessonbook_core::hook::{Dialog, Hook, Reply, StartSource};
 use lessonbook_core::quote::length;
 use lessonbook_guardrails as guardrails;
 
@@ -17,8 +18,12 @@ pub fn handle(session: &Session) -> Result<Reply, BookError> {
         Hook::SessionEnd => collect::catch_up(session).map(|()| Reply::Silent),
         Hook::Expansion { name, args } => typed_command(session, name, args),
         Hook::BeforeTool(tool) => before_tool(session, tool),
+        Hook::BeforeRead(path) => Ok(recall::before_call(session, Subject::Read(path))),
+        Hook::LateResult(run) => Ok(Reply::context(
+            recall::after_result(session, run, None).unwrap_or_default(),
+        )),
         Hook::AfterTool(run) => Ok(Reply::context(after_tool(session, run))),
-        Hook::BeforeDialog(dialog) => approval::before(session, dialog),
+        Hook::BeforeDialog(dialog) => before_dialog(session, dialog),
         Hook::Answers { call_id, answers } => approval::after(session, call_id, answers),
         Hook::Stop(stop) => Ok(guardrails::at_stop(session, stop)),
         // The loop that it starts is not running yet.
@@ -34,13 +39,13 @@ fn session_start(session: &Session, source: StartSource) -> Reply {
     let mut loop_rules = String::new();
     if source == StartSource::Emptied {
         recall::forget_loaded(session);
+        recall::forget_warnings(session);
         loop_rules = guardrails::reminder(session);
     }
     let brief = or_logged(brief::at_start(session, source));
-    let mut lessons = recall::at_start(session, length(&loop_rules) + length(&brief));
+    let lessons = recall::at_start(session, length(&loop_rules) + length(&brief));
     if source == StartSource::Fork {
-        // A fork has its parent's context, with these lessons in it.
-        lessons.clear();
+        or_logged(recall::note_fork(session));
     }
     let user = or_logged(retro::daily_notice(session));
     or_logged(session.prune_old_ones());
@@ -54,7 +59,10 @@ fn typed_command(session: &Session, name: &str, args: &str) -> Result<Reply, Boo
     match our_skill(session, name) {
         Some(OurSkill::Loop) => Ok(guardrails::command(session, args)),
         Some(OurSkill::Retro) => retro::begin(session),
-        None => Ok(Reply::context(recall::with_skill(session, name))),
+        None => {
+            recall::catch_up(session);
+            Ok(Reply::context(recall::with_skill(session, name)))
+        }
     }
 }
 
@@ -65,19 +73,40 @@ fn our_skill(session: &Session, name: &str) -> Option<OurSkill> {
 fn before_tool(session: &Session, tool: &Tool) -> Result<Reply, BookError> {
     if let Tool::Skill { name } = tool {
         // A forked skill's subagent starts before the call ends, and is not told its skill.
-        recall::note_skill(session, name)?;
+        or_logged(recall::note_skill(session, name));
     }
-    let Some((script, dialect)) = tool.script() else {
-        return Ok(Reply::Silent);
+    let subject = match (tool, tool.script()) {
+        (_, Some((script, dialect))) => Subject::Script(script, dialect),
+        (Tool::Edit { path, .. }, _) => Subject::Write(path.as_ref()),
+        _ => Subject::Other,
     };
-    let denial = recall::before_command(session, script, dialect);
-    let reply = denial.or_else(|| own_commands::confirmation(script, dialect));
-    Ok(reply.unwrap_or(Reply::Silent))
+    let of_lessons = recall::before_call(session, subject);
+    let ours = tool
+        .script()
+        .and_then(|(script, dialect)| own_commands::confirmation(script, dialect));
+    Ok(match (of_lessons, ours) {
+        (Reply::Confirm(guard), Some(Reply::Confirm(ours))) => {
+            Reply::Confirm(paragraphs([ours, guard]))
+        }
+        (denial @ Reply::Deny { .. }, _) => denial,
+        (of_lessons, ours) => ours.unwrap_or(of_lessons),
+    })
+}
+
+/// No lesson stands before our own dialog, which is a way to change that lesson.
+fn before_dialog(session: &Session, dialog: &Dialog) -> Result<Reply, BookError> {
+    Ok(match approval::before(session, dialog)? {
+        Reply::Silent => recall::before_call(session, Subject::Other),
+        ours => ours,
+    })
 }
 
 fn after_tool(session: &Session, run: &ToolRun) -> String {
     match (&run.tool, run.outcome) {
-        (Tool::Skill { name }, Outcome::Ok) => return recall::with_skill(session, name),
+        (Tool::Skill { name }, Outcome::Ok) => {
+            recall::catch_up(session);
+            return recall::with_skill(session, name);
+        }
         (_, Outcome::Refused | Outcome::Protocol) => return String::new(),
         _ => {}
     }

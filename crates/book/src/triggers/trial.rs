@@ -1,13 +1,14 @@
 //! Tries a draft's triggers on what really happened. It refuses only what the calls prove wrong: a
 //! prohibition matches a command that succeeded, and a finding's own quotes are masked and cut.
 
+use super::results::{Forms, can_show_an_error, whole_output};
 use super::{faults, script_of};
 use crate::agent::{Cursor, SubagentCursors};
 use crate::store::Places;
 use crate::{BookError, Session, refused};
 use lessonbook_core::detect::{Failure, Finding, FindingKind};
 use lessonbook_core::event::{Event, EventKind, Outcome, Tool, ToolRun};
-use lessonbook_core::lesson::{Draft, TriggerKind, Triggers, comparable, error_matches};
+use lessonbook_core::lesson::{Draft, TriggerKind, Triggers};
 use lessonbook_core::quote::quoted;
 use lessonbook_core::shell::{Command, CommandTrigger, Dialect, Script};
 use lessonbook_text::{MASK, Redacted};
@@ -85,22 +86,20 @@ impl<'a> Trial<'a> {
     fn of(places: &'a Places, draft: &Draft) -> Self {
         let triggers = draft.triggers(&Triggers::default());
         let commands = triggers.get(TriggerKind::OnCommand).iter();
-        let errors = triggers.get(TriggerKind::OnError).iter();
         Self {
             places,
             commands: commands
                 .filter_map(|value| Some((value.clone(), CommandTrigger::new(value).ok()?)))
                 .collect(),
             exceptions: triggers.get(TriggerKind::Unless).to_vec(),
-            errors: errors.map(|value| comparable(value)).collect(),
+            errors: triggers.get(TriggerKind::OnError).to_vec(),
         }
     }
 
     fn on_calls(&self, calls: &[Call]) -> Option<String> {
         let has_the_error = |call: &Call| {
-            let outputs = super::outputs_of(self.places, &call.run);
-            let is_in = |error| outputs.iter().any(|output| error_matches(error, output));
-            self.errors.iter().map(String::as_str).any(is_in) && super::can_show_an_error(&call.run)
+            let forms = Forms::of(self.places, &whole_output(&call.run));
+            self.errors.iter().any(|error| forms.have(error)) && can_show_an_error(&call.run)
         };
         let failures: Vec<usize> = (0..calls.len())
             .filter(|&at| calls[at].is_of_the_finding || has_the_error(&calls[at]))

@@ -1,11 +1,15 @@
 //! The JSON that a hook gets on stdin. Every field is optional.
 
 use crate::json::Lazy;
+use crate::transcript::Notification;
 use crate::{FACTS, tool};
 use lessonbook_core::event::{Outcome, Tool, ToolRun};
 use lessonbook_core::hook::{Dialog, Hook, HookCall, StartSource, Stop};
 use serde::Deserialize;
 use std::path::PathBuf;
+
+/// The tools with which Claude looks at what a background task has printed.
+const SHOW_A_TASK: [&str; 2] = ["TaskOutput", "BashOutput"];
 
 /// `default_event` stands in for a missing `hook_event_name`.
 pub fn parse(stdin: &[u8], default_event: &str) -> serde_json::Result<HookCall> {
@@ -20,6 +24,7 @@ pub fn parse(stdin: &[u8], default_event: &str) -> serde_json::Result<HookCall> 
         prompt_id: filled(wire.prompt_id),
         agent_id: filled(wire.agent_id),
         agent_kind: filled(wire.agent_type),
+        tool_name: filled(wire.tool_name),
         // That permission mode denies every dialog.
         can_be_answered: is_attended() && wire.permission_mode.name() != "dontAsk",
         hook: wire.hook(&event_name),
@@ -62,6 +67,7 @@ struct ShellResponse<'a> {
     stderr: Lazy<'a>,
     background_task_id: Lazy<'a>,
     timed_out_after_ms: Lazy<'a>,
+    persisted_output_path: Lazy<'a>,
 }
 
 impl Wire<'_> {
@@ -78,9 +84,9 @@ impl Wire<'_> {
             "SessionEnd" => Hook::SessionEnd,
             "SubagentStart" => Hook::SubagentStart,
             // A background task's end comes as a prompt too, and so does our own wake-up.
-            "UserPromptSubmit" if self.prompt.name().starts_with("<task-notification>") => {
-                Hook::Other
-            }
+            "UserPromptSubmit" if self.prompt.name().starts_with("<task-notification>") => self
+                .end_of_a_command()
+                .map_or(Hook::Other, Hook::LateResult),
             "UserPromptSubmit" => {
                 let typed = self.prompt.name().strip_prefix('/');
                 let command = typed.and_then(|rest| rest.split([' ', '\\']).next());
@@ -100,6 +106,9 @@ impl Wire<'_> {
                     input: self.tool_input.raw().to_owned(),
                 })
             }
+            "PreToolUse" if matches!(self.tool_name.name(), "Read" | "mcp__acp__Read") => {
+                Hook::BeforeRead(text(self.tool_input.get("file_path")).into())
+            }
             "PreToolUse" => Hook::BeforeTool(tool()),
             "PostToolUse" if is_question => {
                 let answers = self.tool_response.get("answers").fields().into_iter();
@@ -111,6 +120,9 @@ impl Wire<'_> {
                     answers,
                 }
             }
+            "PostToolUse" if SHOW_A_TASK.contains(&self.tool_name.name()) => self
+                .output_of_a_task()
+                .map_or(Hook::Other, Hook::LateResult),
             "PostToolUse" => Hook::AfterTool(self.finished(tool())),
             "PostToolUseFailure" if !self.is_interrupt.is_true() => {
                 Hook::AfterTool(tool::flagged(tool(), text(self.error), text(self.cwd)))
@@ -130,10 +142,10 @@ impl Wire<'_> {
             .into_iter()
             .filter_map(Lazy::text)
             .collect();
-        let output = if streams.is_empty() {
-            self.tool_response.content_text()
-        } else {
-            streams.join("\n")
+        let output = match tool {
+            Tool::Mcp { .. } if streams.is_empty() => text_of_mcp(self.tool_response),
+            _ if streams.is_empty() => self.tool_response.content_text(),
+            _ => streams.join("\n"),
         };
         let mut run = tool::finished(tool, output, self.cwd.text().unwrap_or_default());
         if shell.timed_out_after_ms.is_present() {
@@ -141,8 +153,51 @@ impl Wire<'_> {
         } else if shell.background_task_id.is_present() {
             run.outcome = Outcome::Backgrounded;
         }
+        if let Some(path) = shell.persisted_output_path.text() {
+            run.full_output = Some(path.into());
+        }
         run
     }
+
+    fn end_of_a_command(&self) -> Option<ToolRun> {
+        let prompt = self.prompt.text()?;
+        let notification = Notification::of(&prompt)?;
+        // A subagent's report may well quote an error that it has got past.
+        let outcome = notification
+            .outcome()
+            .filter(|_| prompt.contains("<summary>Background command"))?;
+        Some(ToolRun::new(
+            unknown_command(),
+            outcome,
+            notification.output(),
+            self.cwd.text()?,
+        ))
+    }
+
+    fn output_of_a_task(&self) -> Option<ToolRun> {
+        let task = self.tool_response.get("task");
+        let mut run = self.finished(unknown_command());
+        if task.is_present() {
+            let is_a_command = task.get("task_type").name() == "local_bash";
+            run.output = task.get("output").text().filter(|_| is_a_command)?;
+        }
+        Some(run)
+    }
+}
+
+fn unknown_command() -> Tool {
+    Tool::Shell {
+        command: String::new(),
+        powershell: false,
+        background: true,
+    }
+}
+
+/// A server answers with text blocks, with an object that holds them, or with data of its own.
+fn text_of_mcp(response: Lazy) -> String {
+    let texts = [response, response.get("content")].map(Lazy::content_text);
+    let text = texts.into_iter().find(|text| !text.is_empty());
+    text.unwrap_or_else(|| response.raw().to_owned())
 }
 
 /// Whether a person is there to answer a dialog, going by the hook's environment.

@@ -2,10 +2,13 @@
 
 mod call;
 mod reply;
+mod rewind;
 
 use crate::ClaudeCode;
-use lessonbook_book::agent::Protocol;
+use lessonbook_book::agent::{Cursor, Protocol};
 use lessonbook_core::hook::{Expected, HookCall, Output, Reply};
+use std::io;
+use std::path::Path;
 
 impl Protocol for ClaudeCode {
     fn parse_call(&self, input: &[u8], expected: Expected) -> serde_json::Result<HookCall> {
@@ -22,6 +25,10 @@ impl Protocol for ClaudeCode {
             Expected::Prompt => "UserPromptSubmit",
             Expected::Any => "",
         }
+    }
+
+    fn was_rewound(&self, transcript: &Path, cursor: &mut Cursor) -> io::Result<bool> {
+        rewind::happened(transcript, cursor)
     }
 
     fn current_session(&self) -> Option<String> {

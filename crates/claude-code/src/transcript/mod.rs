@@ -14,6 +14,8 @@ mod wire;
 #[cfg(test)]
 mod tests;
 
+pub use notification::Notification;
+
 use crate::ClaudeCode;
 use lessonbook_book::agent::{Cursor, SubagentCursors, Transcripts, Visit};
 use lessonbook_book::store::Places;

@@ -2,9 +2,10 @@
 
 use crate::lesson::inline::code_spans;
 use lessonbook_text::code_span;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum TriggerKind {
     OnCommand,
     Unless,
@@ -80,7 +81,7 @@ impl TriggerKind {
 }
 
 /// Makes a lesson stop its calls every time, and not only once a session.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Guard {
     /// The user is asked.
     Ask,

@@ -1,17 +1,20 @@
 //! Brings lessons back when they matter. The lesson files alone are enough: state only keeps us
 //! from repeating ourselves.
 
-mod commands;
+mod calls;
+mod history;
 mod loading;
 mod pieces;
 mod results;
 
-pub use commands::before_command;
+pub use calls::before_call;
+pub use history::{catch_up, forget_warnings, note_fork};
 pub use loading::{at_start, forget_loaded, note_skill, with_skill};
 pub use results::after_result;
 
 use lessonbook_book::store::Stored;
 use lessonbook_book::store::log::or_logged;
+use lessonbook_book::triggers::Occasion;
 use lessonbook_book::{Book, BookError, Lesson, Session, SkillFolder};
 use lessonbook_core::detect::Mistakes;
 use lessonbook_text::clip;
@@ -30,8 +33,8 @@ pub struct Recalled {
     loaded: Vec<u64>,
     /// The ids of the lessons that the agent has been shown.
     pub given: BTreeSet<String>,
-    /// The ids of the lessons that have denied a command, and whether it was then run all the same.
-    denied: BTreeMap<String, bool>,
+    /// By the id of a subagent, whose context is its own. The main agent's id is empty.
+    warned: BTreeMap<String, calls::Warned>,
     /// Follows results as they come, since the transcript lags behind them.
     pub mistakes: Mistakes,
     pub hints: crate::hints::Hints,
@@ -59,14 +62,36 @@ impl Recalled {
     }
 }
 
-/// A few lessons, each with its place, within the budget.
+fn occasion(session: &Session, script: Option<&str>) -> Occasion {
+    let call = session.call;
+    Occasion::new(
+        call.session_id.as_deref().unwrap_or_default(),
+        call.agent_id.as_deref(),
+        script.or(call.tool_name.as_deref()).unwrap_or_default(),
+    )
+}
+
+/// The first few lessons whole, each with its place, and the titles of the rest, within the budget.
 fn quote_lessons(book: &Book, lessons: &[&Lesson]) -> String {
-    // A character may count as two of the host's units.
-    let each = book.config().recall_budget / 2 / lessons.len().max(1);
-    let quote = |lesson: &&Lesson| {
+    let (whole, rest) = lessons.split_at(lessons.len().min(MOST_QUOTED));
+    let mut parts = Vec::new();
+    for lesson in whole {
         let place = book.places.show(&lesson.file.path);
-        let text = format!("From {place} (id {}):\n{}", lesson.id, lesson.text());
-        clip(&text, each)
-    };
-    lessons.iter().map(quote).collect::<Vec<_>>().join("\n")
+        parts.push(format!(
+            "From {place} (id {}):\n{}",
+            lesson.id,
+            lesson.text()
+        ));
+    }
+    if !rest.is_empty() {
+        let named = |lesson: &&Lesson| format!("\n- {} (id {})", lesson.title(), lesson.id);
+        let titles: String = rest.iter().map(named).collect();
+        parts.push(format!(
+            "These apply too; `lessonbook show ID` prints one:{titles}"
+        ));
+    }
+    // A character may count as two of the host's units.
+    let each = book.config().recall_budget / 2 / parts.len().max(1);
+    let parts: Vec<String> = parts.iter().map(|part| clip(part, each)).collect();
+    parts.join("\n")
 }

@@ -1,33 +1,37 @@
-//! Answers a failure at once with the lesson that knows its error.
+//! Answers a failure at once with the lesson that knows its error, and learns from each result.
 
-use super::{MOST_QUOTED, Recalled, quote_lessons};
+use super::{MOST_QUOTED, Recalled, occasion, quote_lessons};
 use lessonbook_book::store::log::or_logged;
-use lessonbook_book::{ErrorTriggers, Lesson, LessonSet, LessonUse, Session, Usage};
+use lessonbook_book::triggers::{Learned, matching_result};
+use lessonbook_book::{Lesson, LessonSet, LessonUse, Session, Usage};
 use lessonbook_core::detect::Failure;
 use lessonbook_core::event::{Outcome, ToolRun};
-
 use lessonbook_core::text;
+use std::cell::LazyCell;
 
 /// The lessons that know the error in a result.
 pub fn after_result(session: &Session, run: &ToolRun, failure: Option<&Failure>) -> Option<String> {
     let places = session.places();
-    let has_failed = failure.is_some() || run.outcome == Outcome::Failed;
-    let keys = ErrorTriggers::read(places).matching(places, &run.output);
-    if keys.is_empty() || (!has_failed && Failure::is_only_a_view(run)) {
+    let all = LazyCell::new(|| LessonSet::in_scope(places));
+    let triggers = matching_result(places, run).into_iter();
+    let mut lessons: Vec<&Lesson> = triggers
+        .filter_map(|trigger| all.find(&trigger.lesson.id).ok())
+        .collect();
+    let occasion = occasion(session, run.tool.script().map(|(text, _)| text));
+    or_logged(Learned::note_result(
+        places, occasion, run, failure, &lessons,
+    ));
+    if lessons.is_empty() {
         return None;
     }
-    let all = LessonSet::in_scope(places);
-    let mut lessons: Vec<&Lesson> = keys
-        .iter()
-        .filter_map(|key| all.find(&key.id).ok())
-        .collect();
     Usage::read(places).most_useful_first(&mut lessons);
     lessons.truncate(MOST_QUOTED);
 
-    let mut uses: Vec<_> = lessons
-        .iter()
-        .map(|lesson| (lesson.key(), LessonUse::Recalled))
-        .collect();
+    let has_failed = failure.is_some() || run.outcome == Outcome::Failed;
+    let mut uses = Vec::new();
+    for lesson in &lessons {
+        uses.push((lesson.key(), LessonUse::Recalled));
+    }
     Recalled::update(session, |recalled| {
         for lesson in &lessons {
             let is_new = recalled.given.insert(lesson.id.clone());
@@ -38,5 +42,5 @@ pub fn after_result(session: &Session, run: &ToolRun, failure: Option<&Failure>)
     });
     or_logged(Usage::add(places, &uses));
     let quoted = quote_lessons(&session.book, &lessons);
-    (!lessons.is_empty()).then(|| text!("known-error.md", lessons = quoted))
+    Some(text!("known-error.md", lessons = quoted))
 }

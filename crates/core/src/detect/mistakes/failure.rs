@@ -165,6 +165,15 @@ impl Failure {
         id_of(FindingKind::Mistake, &self.fingerprint)
     }
 
+    pub fn culprit(&self) -> &Command {
+        &self.culprit
+    }
+
+    /// Whether a command does more than look or move about.
+    pub fn does_work(command: &Command) -> bool {
+        !matches!(Task::of(command), Task::Look | Task::Ours)
+    }
+
     pub fn is_noise(&self) -> bool {
         self.rule.class == Class::Noise
     }

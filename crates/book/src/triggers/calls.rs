@@ -1,0 +1,204 @@
+//! The triggers that a call meets before it runs.
+
+use super::index::{Moment, Trigger, candidates};
+use super::{Learned, script_of};
+use crate::LessonSet;
+use crate::store::{Places, Project};
+use lessonbook_core::lesson::{FileGlob, TriggerKind, tool_matches};
+use lessonbook_core::shell::{CommandTrigger, Dialect, Script};
+use std::cell::LazyCell;
+use std::path::{Component, Path, PathBuf};
+
+/// Agents read files with these as often as with their own tool.
+const SHOW_A_FILE: [&str; 7] = ["cat", "head", "tail", "sed", "nl", "bat", "get-content"];
+
+pub struct Call<'a> {
+    /// The host's name for the tool, if there is one.
+    pub tool: Option<&'a str>,
+    pub subject: Subject<'a>,
+    /// What a relative path starts from.
+    pub cwd: &'a Path,
+}
+
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Script(&'a str, Dialect),
+    Read(&'a Path),
+    Write(&'a Path),
+    Other,
+}
+
+pub struct Match {
+    pub trigger: Trigger,
+    pub effect: Effect,
+    /// No line of the lesson names the command, but it usually meets the lesson's error.
+    pub is_learned: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Stop,
+    /// Stops a write, unless the lesson has come with a file already.
+    StopIfUnread,
+    /// The lesson comes with the file.
+    Give,
+    /// Its stops have proved needless.
+    Quiet,
+}
+
+/// In the order of the lessons, with the learned commands last.
+pub fn matching_call(places: &Places, call: &Call) -> Vec<Match> {
+    let candidates = candidates(places, Moment::BeforeACall, call.text(places));
+    let script = LazyCell::new(|| match call.subject {
+        Subject::Script(text, dialect) => script_of(places, text, dialect),
+        _ => Script::default(),
+    });
+    let files = LazyCell::new(|| call.files(places, &script));
+    let mut matches = Vec::new();
+    for trigger in candidates {
+        let value = trigger.value.as_str();
+        let is_match = match (trigger.kind, call.subject) {
+            (TriggerKind::OnCommand, Subject::Script(..)) => stops(&trigger, &script),
+            (TriggerKind::OnFile, _) if !files.is_empty() => {
+                FileGlob::new(value).is_ok_and(|glob| files.iter().any(|file| glob.matches(file)))
+            }
+            (TriggerKind::OnTool, _) => {
+                call.tool.is_some_and(|name| tool_matches(value, name)) && !script.runs_only_ours()
+            }
+            _ => false,
+        };
+        let effect = match (trigger.kind, call.subject) {
+            (TriggerKind::OnFile, Subject::Write(_)) => Effect::StopIfUnread,
+            (TriggerKind::OnFile, _) => Effect::Give,
+            _ => Effect::Stop,
+        };
+        matches.extend(is_match.then_some(Match {
+            trigger,
+            effect,
+            is_learned: false,
+        }));
+    }
+
+    let text = match call.subject {
+        Subject::Script(text, _) => text,
+        _ if matches.is_empty() => return matches,
+        _ => "",
+    };
+    let learned = Learned::read(places);
+    let mut usual = learned.usual_commands(text);
+    usual.retain(|(_, words)| CommandTrigger::new(words).is_ok_and(|words| words.matches(&script)));
+    matches.extend(learned_matches(places, &usual, &script));
+    for found in &mut matches {
+        if learned.is_quiet(&found.trigger) {
+            found.effect = Effect::Quiet;
+        }
+    }
+    matches
+}
+
+fn stops(trigger: &Trigger, script: &Script) -> bool {
+    !script.has_any(&trigger.exceptions)
+        && CommandTrigger::new(&trigger.value).is_ok_and(|command| command.matches(script))
+}
+
+/// `usual` has a lesson's id with each command. The lesson may be gone, or have gained an `Unless`.
+fn learned_matches(places: &Places, usual: &[(&str, &str)], script: &Script) -> Vec<Match> {
+    let all = LazyCell::new(|| LessonSet::in_scope(places));
+    let mut matches = Vec::new();
+    for (id, words) in usual {
+        let Ok(lesson) = all.find(id) else {
+            continue;
+        };
+        let mut triggers = lesson.entry.triggers();
+        // The user chose what a guard refuses.
+        triggers.guard = None;
+        let trigger = Trigger::new(lesson, &triggers, TriggerKind::OnCommand, words);
+        if trigger.lesson_has_an_error && !script.has_any(&trigger.exceptions) {
+            matches.push(Match {
+                trigger,
+                effect: Effect::Stop,
+                is_learned: true,
+            });
+        }
+    }
+    matches
+}
+
+impl Call<'_> {
+    /// All in which a trigger's literals could stand.
+    fn text(&self, places: &Places) -> String {
+        let tool = self.tool.unwrap_or_default();
+        match self.subject {
+            Subject::Script(text, _) => {
+                let cwd = self
+                    .cwd
+                    .strip_prefix(&places.project.root)
+                    .unwrap_or(self.cwd);
+                format!("{tool} {text} {} {}", places.portable(text), cwd.display())
+            }
+            Subject::Read(path) | Subject::Write(path) => {
+                format!("{tool} {}", self.cwd.join(path).display())
+            }
+            Subject::Other => tool.to_owned(),
+        }
+    }
+
+    /// The files that it reads or writes, as globs name them.
+    fn files(&self, places: &Places, script: &Script) -> Vec<String> {
+        let mut paths = Vec::new();
+        if let Subject::Read(path) | Subject::Write(path) = self.subject {
+            paths.push(self.cwd.join(path));
+        }
+        for command in script.commands() {
+            let core = command.core();
+            if SHOW_A_FILE.contains(&core.program().as_str()) {
+                let folder = self.cwd.join(command.dir.as_deref().unwrap_or_default());
+                let named = core.operands().into_iter().map(|name| folder.join(name));
+                paths.extend(named.filter(|path| path.is_file()));
+            }
+        }
+        paths
+            .iter()
+            .flat_map(|path| names_of(places, path))
+            .collect()
+    }
+}
+
+/// From the root of its checkout, if it is a file of this repository. Else from `~` and the top.
+fn names_of(places: &Places, path: &Path) -> Vec<String> {
+    let path = without_dots(path);
+    let with_slashes = |path: &Path| path.to_string_lossy().replace('\\', "/");
+    // The project's root is a real path, and the file's may lead through a link.
+    let real = path.ancestors().skip(1).find_map(|folder| {
+        Some(
+            dunce::canonicalize(folder)
+                .ok()?
+                .join(path.strip_prefix(folder).ok()?),
+        )
+    });
+    let real = real.unwrap_or_else(|| path.clone());
+    // A worktree may lie inside this checkout, or beside it.
+    let around = Project::around(real.parent().unwrap_or(&real), None);
+    let checkout = (around.identity == places.project.identity).then_some(&around.root);
+    let mut names = Vec::new();
+    for root in checkout.into_iter().chain([&places.project.root]) {
+        let inside = [&path, &real].map(|path| path.strip_prefix(root).ok());
+        names.extend(inside.into_iter().flatten().map(with_slashes));
+    }
+    if names.is_empty() {
+        names = vec![places.show(&path), with_slashes(&path)];
+    }
+    names
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}

@@ -1,0 +1,73 @@
+//! Which command of a script met a lesson's error, in the words that a trigger would have.
+
+use super::faults;
+use crate::Lesson;
+use lessonbook_core::detect::Failure;
+use lessonbook_core::lesson::{TriggerKind, Triggers};
+use lessonbook_core::shell::{Command, CommandTrigger, Invocation, Script};
+use lessonbook_text::{Redacted, has_phrase};
+
+/// After one of these, the next word says what is done: `npm run build`, `gh pr create`.
+const GROUPS: [&str; 9] = [
+    "run",
+    "exec",
+    "dlx",
+    "compose",
+    "workspace",
+    "worktree",
+    "mod",
+    "pr",
+    "issue",
+];
+/// These do whatever their script says, so only with it are they a command.
+const INTERPRETERS: [&str; 9] = [
+    "python", "python3", "node", "ruby", "perl", "bash", "sh", "zsh", "pwsh",
+];
+
+/// `None` if the lesson names the script already, or no command of it could be told apart.
+pub fn to_learn(lesson: &Lesson, script: &Script, failure: Option<&Failure>) -> Option<String> {
+    let written = lesson.entry.written_triggers();
+    let names_it = |value: &String| CommandTrigger::new(value).is_ok_and(|it| it.matches(script));
+    if written.get(TriggerKind::OnCommand).iter().any(names_it) {
+        return None;
+    }
+    let mut working: Vec<&Command> = script.commands().iter().collect();
+    working.retain(|command| !command.reads_pipe && Failure::does_work(command));
+    let text = lesson.entry.text.to_lowercase();
+    let each = || working.iter().rev().filter_map(|command| words_of(command));
+    let mentioned = each().find(|words| has_phrase(&text, &words.to_lowercase()));
+    let words = match failure.map(Failure::culprit) {
+        _ if mentioned.is_some() => mentioned,
+        Some(culprit) if Failure::does_work(culprit) => words_of(culprit),
+        Some(_) => None,
+        None => each().next(),
+    }?;
+
+    let mut triggers = Triggers::default();
+    triggers.set(TriggerKind::OnCommand, vec![words.clone()]);
+    let has_a_secret = Redacted::new(&words).as_str() != words;
+    (!has_a_secret && faults(&triggers).is_empty()).then_some(words)
+}
+
+fn words_of(command: &Command) -> Option<String> {
+    let inner: Invocation = command.layers().last()?;
+    let is_made_of = |word: &str, marks: &str| {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || marks.contains(c);
+        !word.is_empty() && !word.starts_with('/') && word.chars().all(is_allowed)
+    };
+    let is_a_name = |word: &&str| is_made_of(word, "-_:");
+    let is_a_relative_path = |word: &&str| is_made_of(word, "-_./");
+    let program = inner.program();
+    let typed = Some(inner.typed_program()).filter(is_a_relative_path);
+    let mut words = vec![typed.or(Some(program.as_str()).filter(is_a_relative_path))?];
+    let mut operands = inner.operands().into_iter();
+    if INTERPRETERS.contains(&program.as_str()) {
+        words.push(operands.next().filter(is_a_relative_path)?);
+    } else if let Some(subcommand) = operands.next().filter(is_a_name) {
+        words.push(subcommand);
+        if GROUPS.contains(&subcommand) {
+            words.extend(operands.next().filter(is_a_name));
+        }
+    }
+    Some(words.join(" "))
+}

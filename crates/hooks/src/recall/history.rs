@@ -1,0 +1,78 @@
+//! What the agent's context has lost or inherited without a hook saying so.
+
+use super::{Recalled, note_skill};
+use lessonbook_book::BookError;
+use lessonbook_book::Session;
+use lessonbook_book::agent::Cursor;
+use lessonbook_book::store::Stored;
+use lessonbook_book::store::log::or_logged;
+use lessonbook_core::event::{Event, EventKind, Tool, ToolRun};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct History {
+    rewinds: Cursor,
+    /// The session is a fork, and the skills that its parent used have not been looked up yet.
+    has_unread_past: bool,
+}
+
+impl Stored for History {
+    const NAME: &'static str = "history.json";
+}
+
+/// A fork's transcript is not written yet when it starts.
+pub fn note_fork(session: &Session) -> Result<(), BookError> {
+    let state = session.state()?;
+    Ok(state.update(|history: &mut History| history.has_unread_past = true)?)
+}
+
+/// The main context has lost what triggers brought into it.
+pub fn forget_warnings(session: &Session) {
+    Recalled::update(session, |recalled| recalled.warned.remove(""));
+}
+
+/// It reads the transcript's new lines, so it is called only where a lesson is about to come.
+pub fn catch_up(session: &Session) {
+    if let Some(transcript) = session.transcript() {
+        or_logged(read(session, &transcript));
+    }
+}
+
+fn read(session: &Session, transcript: &Path) -> Result<(), BookError> {
+    let agent = session.book.agent();
+    // Held to the end, so that no parallel call records a stop which this one then forgets.
+    let mut history = session.state()?.lock::<History>()?;
+    let was_rewound = agent.was_rewound(transcript, &mut history.rewinds);
+    if was_rewound.unwrap_or(false) {
+        super::forget_loaded(session);
+        forget_warnings(session);
+    }
+    if std::mem::take(&mut history.has_unread_past) {
+        for name in skills_used_in(session, transcript) {
+            note_skill(session, &name)?;
+        }
+    }
+    Ok(history.save()?)
+}
+
+fn skills_used_in(session: &Session, transcript: &Path) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    let mut visit = |event: Event| {
+        names.extend(event.skill.map(|skill| skill.name));
+        if let EventKind::Ran(ToolRun {
+            tool: Tool::Skill { name },
+            ..
+        }) = event.kind
+        {
+            names.insert(name);
+        }
+    };
+    let agent = session.book.agent();
+    agent
+        .read(transcript, &mut Cursor::default(), &mut visit)
+        .ok();
+    names
+}

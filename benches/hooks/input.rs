@@ -160,17 +160,22 @@ pub fn write_lessons(skills: &Path, count: usize) -> io::Result<()> {
     Ok(())
 }
 
-/// A gotcha with both triggers.
+/// A gotcha with an error and a command. A third have a pattern, and a third a file too.
 fn lesson(number: usize) -> String {
     const PROGRAMS: [&str; 5] = ["cargo", "git", "npm", "docker", "make"];
     let program = PROGRAMS[number % PROGRAMS.len()];
+    let triggers = match number % 3 {
+        0 => format!(r"`/\b{program}\s+(-\w+\s+)*task{number}\b/`"),
+        1 => format!("`{program} task{number}`\n  - On file: `tasks/task{number}/**/*.rs`"),
+        _ => format!("`{program} task{number}`"),
+    };
     format!(
         "\
 - **Prepare before task{number}**
   - What happens: task{number} stops half way
   - How to fix: Run prepare{number} first
   - Prevention: Read the task's page
-  - On command: `{program} task{number}`
+  - On command: {triggers}
   - On error: `task{number} is not prepared`
   - Recorded: 2026-01-01
 "

@@ -190,6 +190,13 @@ impl<'a> Bench<'a> {
             })?;
         }
 
+        let file = self.sandbox.path("project/src/main.rs");
+        let read = json!({"tool_name": "Read", "tool_input": {"file_path": file}});
+        let read = self.payload(session, "PreToolUse", read);
+        self.against_empty("A read that matches nothing", WARM_RUNS, || {
+            self.sandbox.time(LESSONBOOK, &["hook"], &read)
+        })?;
+
         let prompt = self.payload(session, "UserPromptSubmit", json!({"prompt": "Go on"}));
         self.against_empty("A later prompt's health check", WARM_RUNS, || {
             self.sandbox.time(HEALTH, &[], &prompt)

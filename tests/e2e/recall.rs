@@ -168,7 +168,7 @@ fn a_hand_edit_counts_at_the_next_call() {
         .unwrap();
     file.set_modified(std::time::UNIX_EPOCH).unwrap();
     session.before_bash("bun install").silent();
-    assert!(session.world.state_file("on-command.tsv").exists());
+    assert!(session.world.state_file("calls.index").exists());
     session
         .world
         .write(PROJECT_GOTCHAS, PNPM_LESSON.replace("`npm", "`bun"));

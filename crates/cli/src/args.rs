@@ -52,6 +52,8 @@ pub enum Command {
     Mine(mine::Options),
     /// Walk transcripts Stop by Stop and explain each finding. Writes nothing
     Replay(replay::Options),
+    /// Show the lessons that a command, a file or an error would bring back
+    Why(crate::commands::why::Options),
     /// Show what each lesson has done
     Stats(Format),
     /// Show this worktree's latest guardrails loop

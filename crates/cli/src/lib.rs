@@ -65,6 +65,7 @@ fn run(agent: &'static dyn Agent, setup: &dyn Setup, command: Command) -> anyhow
         Command::Dismiss(options) => dismiss::run(&book()?, &options),
         Command::Mine(options) => mine::run(&book()?, &options),
         Command::Replay(options) => replay::run(&book()?, &options),
+        Command::Why(options) => commands::why::run(&book()?, &options),
         Command::Stats(format) => stats::run(&book()?, format),
         Command::Loop(format) => loop_status::run(&book()?, format),
         Command::Completions { shell } => completions::run(shell),

@@ -3,11 +3,12 @@
 use lessonbook_core::hook::Reply;
 use lessonbook_core::shell::{Command, Dialect, parse};
 
-pub const READ_ONLY_COMMANDS: [&str; 9] = [
+pub const READ_ONLY_COMMANDS: [&str; 10] = [
     "list",
     "show",
     "inbox",
     "stats",
+    "why",
     "loop",
     "doctor",
     "replay",

@@ -1,7 +1,7 @@
 //! What a project's sessions have shown about its triggers: the commands that usually meet a
 //! lesson's error, and the stops that were needless. It is our state, and never the user's file.
 
-use super::{Match, Trigger, script_of, usual_command};
+use super::{Habit, Match, Trigger, script_of, usual_command};
 use crate::store::{Places, StoreError, Stored};
 use crate::{Inbox, Lesson, LessonKey};
 use lessonbook_core::detect::Failure;
@@ -23,14 +23,6 @@ const PASSES_OF_A_FLUKE: u32 = 3;
 /// By the lesson's id.
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Learned(BTreeMap<String, Record>);
-
-/// Something learned about one lesson, for people.
-pub enum Habit {
-    /// It is stopped although no line names it.
-    Learned { command: String, sessions: u32 },
-    /// It no longer stops anything.
-    Quiet { trigger: String },
-}
 
 /// Tells one call from others.
 #[derive(Clone, Copy)]
@@ -120,11 +112,10 @@ impl Learned {
                 });
             }
         }
-        for trigger in record.stops.keys() {
-            if is_quiet(trigger) && is_written(trigger) && written.guard.is_none() {
-                habits.push(Habit::Quiet {
-                    trigger: trigger.clone(),
-                });
+        for (kind, value) in written.iter() {
+            if kind.spec().stops_a_call && is_quiet(value) && written.guard.is_none() {
+                let value = value.to_owned();
+                habits.push(Habit::Quiet { kind, value });
             }
         }
         habits

@@ -3,6 +3,7 @@
 
 mod calls;
 mod faults;
+mod habit;
 mod index;
 mod learned;
 mod literals;
@@ -12,8 +13,9 @@ mod usual_command;
 
 pub use calls::{Call, Effect, Match, Subject, matching_call};
 pub use faults::{Fault, faults, require_sound};
+pub use habit::Habit;
 pub use index::Trigger;
-pub use learned::{Habit, Learned, Occasion};
+pub use learned::{Learned, Occasion};
 pub use results::{matching_output, matching_result};
 pub use trial::{try_on_session, with_derived};
 

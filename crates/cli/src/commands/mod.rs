@@ -21,3 +21,4 @@ pub mod show;
 pub mod stats;
 pub mod undo;
 pub mod uninstall;
+pub mod why;

@@ -4,6 +4,7 @@ use crate::flags::Format;
 use crate::output::{self, say};
 use anyhow::Result;
 use lessonbook_book::advice::suggestion_for;
+use lessonbook_book::triggers::{Habit, Learned};
 use lessonbook_book::{Book, Counts, Lesson, LessonSet, Usage};
 use lessonbook_core::text;
 use serde_json::json;
@@ -46,9 +47,10 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
     let usage = Usage::read(&book.places);
     let mut lessons: Vec<&Lesson> = all.lessons.iter().collect();
     usage.most_useful_first(&mut lessons);
+    let learned = Learned::read(&book.places);
     if format.json {
         for lesson in lessons {
-            print_json(lesson, &usage.of(lesson));
+            print_json(lesson, &usage.of(lesson), &learned.habits_of(lesson));
         }
         return Ok(());
     }
@@ -59,6 +61,11 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
     let counted: Vec<_> = lessons.iter().map(|it| (*it, usage.of(it))).collect();
     for topic in &TOPICS {
         print_topic(topic, &counted);
+    }
+    for lesson in &lessons {
+        for habit in learned.habits_of(lesson) {
+            print_habit(lesson, &habit);
+        }
     }
     for (lesson, counts) in &counted {
         if let Some(suggestion) = suggestion_for(lesson, counts) {
@@ -99,7 +106,33 @@ fn print_topic(topic: &Topic, counted: &[(&Lesson, Counts)]) {
     say("");
 }
 
-fn print_json(lesson: &Lesson, counts: &Counts) {
+fn print_habit(lesson: &Lesson, habit: &Habit) {
+    let news = match habit {
+        Habit::Learned { command, sessions } => format!(
+            "Learned: `{command}` is stopped, as it met this lesson's error in {}",
+            output::count(*sessions as usize, "session")
+        ),
+        Habit::Quiet { value, .. } => {
+            format!("Quiet: `{value}` stops nothing until this lesson's error returns")
+        }
+    };
+    let title = output::fit(
+        &format!("  {} {}", lesson.id, lesson.title()),
+        output::columns(),
+    );
+    let edit = habit.edit(lesson);
+    output::quote(&format!("{news}\n{title}\n  To share that: {edit}\n"));
+}
+
+fn print_json(lesson: &Lesson, counts: &Counts, habits: &[Habit]) {
+    let mut learned = Vec::new();
+    let mut quiet = Vec::new();
+    for habit in habits {
+        match habit {
+            Habit::Learned { command, .. } => learned.push(command),
+            Habit::Quiet { value, .. } => quiet.push(value),
+        }
+    }
     output::json(&json!({
         "id": lesson.id,
         "kind": lesson.file.kind,
@@ -113,6 +146,8 @@ fn print_json(lesson: &Lesson, counts: &Counts) {
         "repeated": counts.repeated,
         "trend": counts.trend(),
         "advice": suggestion_for(lesson, counts),
+        "learned": learned,
+        "quiet": quiet,
     }));
 }
 

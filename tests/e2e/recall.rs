@@ -89,7 +89,10 @@ fn a_session_starts_with_the_most_useful_lessons_that_fit_and_is_told_of_the_res
             ],
         );
     }
-    world.unattended().session("fork").start("fork").silent();
+    assert_has(
+        &world.session("fork").start("fork").context(),
+        &["Install with pnpm"],
+    );
 }
 
 #[test]

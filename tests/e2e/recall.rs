@@ -108,6 +108,11 @@ fn a_lesson_comes_at_its_error_even_behind_a_pipe() {
         &["Run pnpm install"],
     );
     session.after_bash("cat npm.log | tail", hidden).silent();
+    let of_the_shell = "notes\n(eval):1: Unsupported URL Type \"workspace:\"";
+    assert_has(
+        &session.after_bash("ls a; ls b*", of_the_shell).context(),
+        &["Run pnpm install"],
+    );
     session
         .after_bash("npm ci", "Exit code 1\nsomething else")
         .silent();
@@ -165,11 +170,10 @@ fn a_command_is_denied_once_a_session_and_a_guard_every_time() {
 #[test]
 fn a_hand_edit_counts_at_the_next_call() {
     let session = with_lesson();
-    let file = std::fs::File::options()
-        .write(true)
-        .open(session.world.path(PROJECT_GOTCHAS))
-        .unwrap();
-    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    // What has only just changed is not cached.
+    for entry in walkdir::WalkDir::new(session.world.path(".claude")) {
+        filetime::set_file_mtime(entry.unwrap().path(), filetime::FileTime::zero()).unwrap();
+    }
     session.before_bash("bun install").silent();
     assert!(session.world.state_file("calls.index").exists());
     session
@@ -177,6 +181,13 @@ fn a_hand_edit_counts_at_the_next_call() {
         .write(PROJECT_GOTCHAS, PNPM_LESSON.replace("`npm", "`bun"));
     session.before_bash("npm install").silent();
     session.before_bash("bun install").denial();
+    let lesson = "- No yarn\n  - On command: `yarn`\n";
+    let world = &session.world;
+    world.write(
+        ".claude/skills/project-lessons/references/GOTCHAS.md",
+        lesson,
+    );
+    session.before_bash("yarn").denial();
 }
 
 #[test]

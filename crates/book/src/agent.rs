@@ -97,6 +97,8 @@ pub trait Layout {
     /// Every folder that could hold lessons. Where a skill has one in the main checkout and one in
     /// this worktree, the main one comes first.
     fn skill_folders(&self, places: &Places) -> Vec<(SkillFolder, PathBuf)>;
+    /// The folders that those are in, or would be. It lists none.
+    fn skill_parents(&self, places: &Places) -> Vec<PathBuf>;
     /// The folder in which a skill's new lessons are written.
     fn path_of_skill(&self, places: &Places, skill: &SkillFolder) -> PathBuf;
     /// That folder, and then this worktree's own.

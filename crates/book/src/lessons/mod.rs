@@ -7,6 +7,7 @@ mod set;
 mod worktree;
 
 pub use file::{LessonFile, SKILL_FILE};
+pub(crate) use listing::is_references;
 pub(crate) use set::retired;
 pub use set::{LessonSet, Problem};
 

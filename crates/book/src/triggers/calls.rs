@@ -178,7 +178,7 @@ fn names_of(places: &Places, path: &Path) -> Vec<String> {
     });
     let real = real.unwrap_or_else(|| path.clone());
     // A worktree may lie inside this checkout, or beside it.
-    let around = Project::around(real.parent().unwrap_or(&real), None);
+    let around = Project::around(real.parent().unwrap_or(&real));
     let checkout = (around.identity == places.project.identity).then_some(&around.root);
     let mut names = Vec::new();
     for root in checkout.into_iter().chain([&places.project.root]) {

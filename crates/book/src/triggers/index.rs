@@ -1,22 +1,26 @@
 //! The triggers in scope, cached so that a tool call reads one file and parses no Markdown.
 //!
-//! The file holds a stamp of the lesson files, a line of literals for each trigger, and then the
-//! triggers themselves. A call that matches nothing never reads those.
+//! The file has three parts: the paths that it was made from, each with its stamp; a line of
+//! literals for each trigger; and the triggers. A call that matches nothing never reads the last.
 
 use super::literals::{self, Haystack};
+use super::watched;
 use crate::store::Places;
 use crate::{Lesson, LessonFile, LessonKey, LessonSet, SkillFolder};
 use lessonbook_core::lesson::{Guard, LessonKind, TriggerKind, Triggers};
-use lessonbook_text::stable_hash;
+use lessonbook_text::short_id;
 use serde::{Deserialize, Serialize};
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::path::Path;
+use std::time::SystemTime;
 
 /// Changes whenever the same files would give another index.
 const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 3");
-/// A file changed this recently could change again without its time changing.
-const SETTLING: Duration = Duration::from_millis(20);
+/// Enough to tell apart the few sets of skills that the sessions of one checkout see.
+const KEY_DIGITS: usize = 12;
+/// In bytes. The start of a usual index then takes one read.
+const BUFFER: usize = 32 * 1024;
 /// Ends a part of the file. No line of literals starts with a space.
 const END: &str = " end\n";
 
@@ -40,44 +44,69 @@ pub enum Moment {
     AfterIt,
 }
 
-/// Tells whether any lesson file has changed.
-struct Stamp {
-    line: String,
-    newest: SystemTime,
-}
-
 /// The triggers whose literals are all in the text.
 pub fn candidates(places: &Places, moment: Moment, text: String) -> Vec<Trigger> {
-    let mut kinds = Vec::from(LessonKind::ALL);
-    kinds.retain(|kind| kind.spec().triggers.iter().any(|kind| moment.has(*kind)));
-    let Some(stamp) = Stamp::of(&LessonFile::possible(places, &kinds)) else {
-        return Vec::new();
-    };
     let haystack = Haystack::new(text);
-    let state = places.checkout_state();
-    let path = state.path().join(moment.file_name());
-    if path.is_file()
-        && let Ok(file) = File::open(path)
-        && let Some(found) = search(BufReader::new(file), &stamp, &haystack)
+    let parents = places.agent.skill_parents(places);
+    let parents: String = parents.iter().map(|path| path.to_string_lossy()).collect();
+    let key = short_id(&[FORMAT, &parents], KEY_DIGITS);
+    let state = places.checkout_state().child(&key);
+    if let Some(mut index) = open_if_current(&state.path().join(moment.file_name()))
+        && let Some(found) = search(&mut index, &haystack)
     {
         return found;
     }
 
-    let is_settled = stamp.newest.elapsed().map_or(true, |age| age > SETTLING);
-    let all = LessonSet::of_files(places, |file| kinds.contains(&file.kind));
-    let index = stamp.line.clone() + &index_of(&all, moment);
-    if is_settled {
-        state.cache(moment.file_name(), &index).ok();
+    let started = SystemTime::now();
+    let mut kinds = Vec::from(LessonKind::ALL);
+    kinds.retain(|kind| kind.spec().triggers.iter().any(|kind| moment.has(*kind)));
+    let files = LessonFile::possible(places, &kinds);
+    if !files.iter().any(|file| file.path.exists()) {
+        return Vec::new();
     }
-    search(index.as_bytes(), &stamp, &haystack).unwrap_or_default()
+    let paths = watched::paths(places, &files);
+    let stamps: Option<String> = paths.iter().map(|path| stamp_line(path)).collect();
+    let index = index_of(
+        &LessonSet::of_files(places, |file| kinds.contains(&file.kind)),
+        moment,
+    );
+    if let Some(stamps) = stamps
+        && paths.iter().all(|path| watched::had_settled(path, started))
+    {
+        state
+            .cache(moment.file_name(), &(stamps + END + &index))
+            .ok();
+    }
+    search(index.as_bytes(), &haystack).unwrap_or_default()
 }
 
-/// `None` if the index is out of date or damaged.
-fn search(mut index: impl BufRead, stamp: &Stamp, haystack: &Haystack) -> Option<Vec<Trigger>> {
-    let mut line = Vec::new();
-    if next_line(&mut index, &mut line)? != stamp.line.trim_end().as_bytes() {
+fn stamp_line(path: &Path) -> Option<String> {
+    Some(format!("{:x} {}\n", watched::stamp(path), path.to_str()?))
+}
+
+/// The index, read past its stamps. `None` if it is missing, damaged or out of date.
+fn open_if_current(path: &Path) -> Option<impl BufRead + use<>> {
+    // Opening a pipe would wait for ever.
+    if !path.is_file() {
         return None;
     }
+    let mut index = BufReader::with_capacity(BUFFER, File::open(path).ok()?);
+    let mut line = Vec::new();
+    loop {
+        let line = str::from_utf8(next_line(&mut index, &mut line)?).ok()?;
+        if line == END.trim_end() {
+            return Some(index);
+        }
+        let (stamp, path) = line.split_once(' ')?;
+        if u64::from_str_radix(stamp, 16) != Ok(watched::stamp(Path::new(path))) {
+            return None;
+        }
+    }
+}
+
+/// `None` if the index is damaged.
+fn search(mut index: impl BufRead, haystack: &Haystack) -> Option<Vec<Trigger>> {
+    let mut line = Vec::new();
     let mut wanted = Vec::new();
     for number in 0.. {
         let literals = next_line(&mut index, &mut line)?;
@@ -153,36 +182,4 @@ impl Moment {
             Self::AfterIt => "errors.index",
         }
     }
-}
-
-impl Stamp {
-    /// `None` if none of the files exists.
-    fn of(files: &[LessonFile]) -> Option<Self> {
-        let mut sum = stable_hash(FORMAT);
-        let mut newest = None;
-        for file in files {
-            if let Ok(metadata) = file.path.metadata() {
-                newest = newest.max(Some(metadata.modified().unwrap_or(UNIX_EPOCH)));
-                let path = file.path.as_os_str().as_encoded_bytes();
-                // A sum, since a folder lists its files in no order.
-                sum = sum.wrapping_add(stable_hash([path, &identity(&metadata)].concat()));
-            }
-        }
-        Some(Self {
-            line: format!("{sum:016x}\n"),
-            newest: newest?,
-        })
-    }
-}
-
-fn identity(file: &Metadata) -> Vec<u8> {
-    let modified = file.modified().unwrap_or(UNIX_EPOCH);
-    let modified = modified.duration_since(UNIX_EPOCH).unwrap_or_default();
-    let facts = [file.len(), modified.as_nanos() as u64].into_iter();
-    #[cfg(unix)]
-    let facts = {
-        use std::os::unix::fs::MetadataExt;
-        facts.chain([file.ino(), file.ctime() as u64, file.ctime_nsec() as u64])
-    };
-    facts.flat_map(u64::to_le_bytes).collect()
 }

@@ -207,7 +207,7 @@ impl Learned {
         let text = run.tool.script().map_or("", |(text, _)| text);
         let has_worked = run.outcome == Outcome::Ok && failure.is_none();
         let did_work = LazyCell::new(|| script.commands().iter().any(Failure::does_work));
-        let culprit = |lesson: &&Lesson| usual_command::to_learn(lesson, &script, failure);
+        let culprit = |lesson: &&Lesson| usual_command::to_learn(lesson, run, &script, failure);
         let culprits: Vec<Option<String>> = met.iter().map(culprit).collect();
         Self::change(places, |learned| {
             for (id, record) in &mut learned.0 {

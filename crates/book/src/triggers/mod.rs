@@ -10,6 +10,7 @@ mod literals;
 mod results;
 mod trial;
 mod usual_command;
+mod watched;
 
 pub use calls::{Call, Effect, Match, Subject, matching_call};
 pub use faults::{Fault, faults, require_sound};
@@ -25,6 +26,6 @@ use lessonbook_core::shell::{Dialect, Script};
 /// A trigger gives its paths from the project's root or from `~`, so both forms are matched.
 fn script_of(places: &Places, text: &str, dialect: Dialect) -> Script {
     let mut script = Script::new(text, dialect);
-    script.add_form(&places.portable(text), dialect);
+    script.add_relative_form(&places.portable(text), dialect);
     script
 }

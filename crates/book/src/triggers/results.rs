@@ -11,6 +11,8 @@ use std::path::Path;
 
 /// In bytes. Tools print their errors last, and a summary may follow them.
 const END_OF_AN_OUTPUT: u64 = 64 * 1024;
+/// What a shell calls itself at the start of a complaint.
+const SHELLS: [&str; 5] = ["(eval)", "zsh", "bash", "sh", "fish"];
 const ESCAPE: char = '\x1b';
 
 /// One trigger for each lesson that knows an error in the result.
@@ -18,11 +20,13 @@ pub fn matching_result(places: &Places, run: &ToolRun) -> Vec<Trigger> {
     if !can_fail_unflagged(&run.tool) && run.outcome != Outcome::Failed {
         return Vec::new();
     }
-    let mut triggers = matching_output(places, &whole_output(run));
-    if !triggers.is_empty() && !can_show_an_error(run) {
-        triggers.clear();
+    let output = whole_output(run);
+    let triggers = matching_output(places, &output);
+    if triggers.is_empty() || can_show_an_error(run) {
+        return triggers;
     }
-    triggers
+    let complaints: Vec<&str> = output.lines().filter(|line| is_the_shells(line)).collect();
+    matching_output(places, &complaints.join("\n"))
 }
 
 pub fn matching_output(places: &Places, output: &str) -> Vec<Trigger> {
@@ -60,6 +64,15 @@ impl Forms {
 pub(super) fn can_show_an_error(run: &ToolRun) -> bool {
     run.outcome == Outcome::Failed
         || (can_fail_unflagged(&run.tool) && !Failure::is_only_a_view(run))
+}
+
+/// Whether the shell itself printed the line, as it may among the contents of files.
+pub(super) fn is_the_shells(line: &str) -> bool {
+    let speaker = line.split_once(':').map_or("", |(speaker, _)| speaker);
+    let name = speaker
+        .rsplit_once("/bin/")
+        .map_or(speaker, |(_, name)| name);
+    SHELLS.contains(&name)
 }
 
 fn can_fail_unflagged(tool: &Tool) -> bool {

@@ -1,9 +1,11 @@
 //! Which command of a script met a lesson's error, in the words that a trigger would have.
 
 use super::faults;
+use super::results::is_the_shells;
 use crate::Lesson;
 use lessonbook_core::detect::Failure;
-use lessonbook_core::lesson::{TriggerKind, Triggers};
+use lessonbook_core::event::{Outcome, ToolRun};
+use lessonbook_core::lesson::{TriggerKind, Triggers, comparable, error_matches};
 use lessonbook_core::shell::{Command, CommandTrigger, Invocation, Script};
 use lessonbook_text::{Redacted, has_phrase};
 
@@ -25,7 +27,12 @@ const INTERPRETERS: [&str; 9] = [
 ];
 
 /// `None` if the lesson names the script already, or no command of it could be told apart.
-pub fn to_learn(lesson: &Lesson, script: &Script, failure: Option<&Failure>) -> Option<String> {
+pub fn to_learn(
+    lesson: &Lesson,
+    run: &ToolRun,
+    script: &Script,
+    failure: Option<&Failure>,
+) -> Option<String> {
     let written = lesson.entry.written_triggers();
     let names_it = |value: &String| CommandTrigger::new(value).is_ok_and(|it| it.matches(script));
     if written.get(TriggerKind::OnCommand).iter().any(names_it) {
@@ -33,20 +40,46 @@ pub fn to_learn(lesson: &Lesson, script: &Script, failure: Option<&Failure>) -> 
     }
     let mut working: Vec<&Command> = script.commands().iter().collect();
     working.retain(|command| !command.reads_pipe && Failure::does_work(command));
-    let text = lesson.entry.text.to_lowercase();
-    let each = || working.iter().rev().filter_map(|command| words_of(command));
-    let mentioned = each().find(|words| has_phrase(&text, &words.to_lowercase()));
-    let words = match failure.map(Failure::culprit) {
-        _ if mentioned.is_some() => mentioned,
-        Some(culprit) if Failure::does_work(culprit) => words_of(culprit),
-        Some(_) => None,
-        None => each().next(),
-    }?;
+    // The shell complains of a piece of syntax whichever command has it, unless it names that one.
+    if let Some(complaint) = shells_complaint(lesson, run) {
+        working.retain(|command| has_phrase(&complaint, &command.core().program()));
+    }
+    let mut each: Vec<String> = working.iter().copied().filter_map(words_of).collect();
+    each.sort();
+    each.dedup();
+    let culprit = failure
+        .filter(|_| run.outcome == Outcome::Failed)
+        .map(Failure::culprit);
+    let blamed = culprit
+        .and_then(words_of)
+        .filter(|words| each.contains(words));
+    if each.len() > 1 {
+        let text = lesson.entry.text.to_lowercase();
+        each.retain(|words| has_phrase(&text, &words.to_lowercase()));
+    }
+    let words = match &each[..] {
+        [only] => only.clone(),
+        _ => blamed?,
+    };
 
     let mut triggers = Triggers::default();
     triggers.set(TriggerKind::OnCommand, vec![words.clone()]);
     let has_a_secret = Redacted::new(&words).as_str() != words;
     (!has_a_secret && faults(&triggers).is_empty()).then_some(words)
+}
+
+fn shells_complaint(lesson: &Lesson, run: &ToolRun) -> Option<String> {
+    let errors = lesson.entry.on_error();
+    let mut lines = run
+        .output
+        .lines()
+        .filter(|line| is_the_shells(line))
+        .map(comparable);
+    lines.find(|line| {
+        errors
+            .iter()
+            .any(|error| error_matches(&comparable(error), line))
+    })
 }
 
 fn words_of(command: &Command) -> Option<String> {

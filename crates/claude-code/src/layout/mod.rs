@@ -60,6 +60,10 @@ impl Layout for ClaudeCode {
         skills::folders(places)
     }
 
+    fn skill_parents(&self, places: &Places) -> Vec<PathBuf> {
+        skills::parents(places)
+    }
+
     fn path_of_skill(&self, places: &Places, skill: &SkillFolder) -> PathBuf {
         skills::path_for_lessons(places, skill)
     }

@@ -27,6 +27,17 @@ pub fn folders(places: &Places) -> Vec<(SkillFolder, PathBuf)> {
     folders
 }
 
+/// Every folder that `folders` lists.
+pub fn parents(places: &Places) -> Vec<PathBuf> {
+    let mut parents = vec![places.config.join("skills")];
+    for package in packages::all(places) {
+        let tops = places.project.tops().into_iter();
+        parents.extend(tops.map(|top| skills_in(&top.join(&package))));
+    }
+    parents.extend(places.skills.added.iter().map(|added| skills_in(added)));
+    parents
+}
+
 fn inside(
     parent: &Path,
     skill_named: impl Fn(&str) -> Option<SkillFolder>,

@@ -4,6 +4,7 @@ use crate::names::CLI;
 use crate::shell::blank::blanked;
 use crate::shell::parse::{DEEPEST_SHELL, LONGEST_SCRIPT};
 use crate::shell::{Command, CommandPattern, Dialect, ScriptPattern, parse};
+use std::ops::Range;
 
 /// What ends a simple command, or starts another inside it.
 const SEPARATORS: [char; 7] = [';', '&', '|', '\n', '(', ')', '`'];
@@ -29,16 +30,27 @@ pub enum CommandTrigger {
 impl Script {
     pub fn new(text: &str, dialect: Dialect) -> Self {
         let mut script = Self::default();
-        script.add_form(text, dialect);
+        script.texts.push(text.to_owned());
+        script.read(text, dialect, 0);
         script
     }
 
-    /// Adds another way to write the same script.
-    pub fn add_form(&mut self, text: &str, dialect: Dialect) {
-        if !self.texts.iter().any(|known| known == text) {
-            self.texts.push(text.to_owned());
-            self.read(text, dialect, 0);
+    /// Adds the same script with its paths made relative. A `cd` is left out of it, since one with
+    /// a whole path is the fix for a relative one.
+    pub fn add_relative_form(&mut self, text: &str, dialect: Dialect) {
+        if self.texts.iter().any(|known| known == text) {
+            return;
         }
+        self.texts.push(text.to_owned());
+        let mut form = Self::new(text, dialect);
+        form.commands.retain(|command| !is_a_cd(command));
+        self.commands.extend(form.commands);
+        let is_hidden = |piece: &str| piece.split_whitespace().next() == Some("cd");
+        self.blanked.extend(
+            form.blanked
+                .iter()
+                .map(|text| without(text, |piece| is_hidden(&text[piece]))),
+        );
     }
 
     /// Its commands, with those that they have another program run.
@@ -47,8 +59,7 @@ impl Script {
     }
 
     pub fn runs_only_ours(&self) -> bool {
-        let only_moves = |command: &Command| command.changes_dir_to().is_some();
-        self.runs_ours && self.commands.iter().all(only_moves)
+        self.runs_ours && self.commands.iter().all(is_a_cd)
     }
 
     /// Whether any of a lesson's `Unless` values is in it.
@@ -115,16 +126,28 @@ fn is_ours(command: &Command) -> bool {
 fn visible(script: &str, dialect: Dialect) -> String {
     let mut text = blanked(script, dialect);
     text.truncate(text.floor_char_boundary(LONGEST_SCRIPT));
+    without(&text, |piece| {
+        let typed = script.get(piece).unwrap_or_default();
+        typed.contains(CLI) && parse(typed, dialect).iter().any(is_ours)
+    })
+}
+
+/// A blanked script with spaces for the simple commands whose place is unwanted.
+fn without(blanked: &str, is_unwanted: impl Fn(Range<usize>) -> bool) -> String {
+    let mut text = blanked.to_owned();
     let mut start = 0;
-    for piece in text.clone().split(SEPARATORS) {
-        let range = start..start + piece.len();
-        let typed = script.get(range.clone()).unwrap_or_default();
-        if typed.contains(CLI) && parse(typed, dialect).iter().any(is_ours) {
-            text.replace_range(range, &" ".repeat(piece.len()));
+    for piece in blanked.split(SEPARATORS) {
+        let place = start..start + piece.len();
+        if is_unwanted(place.clone()) {
+            text.replace_range(place, &" ".repeat(piece.len()));
         }
         start += piece.len() + 1;
     }
     text
+}
+
+fn is_a_cd(command: &Command) -> bool {
+    command.changes_dir_to().is_some()
 }
 
 /// The script that a command gives to `eval` or to one of Windows' shells.

@@ -1,0 +1,70 @@
+//! The files and folders that an index was made from. One `stat` of each tells whether it still
+//! holds, so a hand edit counts at the next call and no folder is listed.
+
+use crate::LessonFile;
+use crate::lessons::is_references;
+use crate::store::Places;
+use lessonbook_text::stable_hash;
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+/// What changed this recently could change again without its time changing.
+const SETTLING: Duration = Duration::from_millis(20);
+/// The same where a file system keeps no fractions of a second.
+const COARSE_SETTLING: Duration = Duration::from_secs(2);
+
+/// The lesson files, and every folder in which another could appear.
+pub fn paths(places: &Places, files: &[LessonFile]) -> Vec<PathBuf> {
+    let mut paths = places.agent.skill_parents(places);
+    for (_, folder) in places.agent.skill_folders(places) {
+        let inside = folder.read_dir().into_iter().flatten().flatten();
+        paths.extend(
+            inside
+                .map(|entry| entry.path())
+                .filter(|path| is_references(path)),
+        );
+        paths.push(folder);
+    }
+    paths.extend(files.iter().map(|file| file.path.clone()));
+    paths
+}
+
+/// It changes whenever the file does, or a folder's list of names. It is 0 if there is none.
+pub fn stamp(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| identity(&metadata))
+}
+
+/// Whether any change since `then` would show in its stamp.
+pub fn had_settled(path: &Path, then: SystemTime) -> bool {
+    let Ok(modified) = path.metadata().map(|metadata| modified(&metadata)) else {
+        return true;
+    };
+    let is_coarse = modified.subsec_nanos() == 0;
+    let settling = if is_coarse { COARSE_SETTLING } else { SETTLING };
+    let changed = UNIX_EPOCH + modified;
+    let is_from_another_clock = changed > SystemTime::now();
+    changed + settling < then || is_from_another_clock
+}
+
+fn identity(file: &Metadata) -> u64 {
+    let facts = [file.len(), modified(file).as_nanos() as u64];
+    #[cfg(unix)]
+    let facts = {
+        use std::os::unix::fs::MetadataExt;
+        let [length, modified] = facts;
+        [
+            length,
+            modified,
+            file.ino(),
+            file.ctime() as u64,
+            file.ctime_nsec() as u64,
+        ]
+    };
+    stable_hash(facts.map(u64::to_le_bytes).as_flattened())
+}
+
+fn modified(file: &Metadata) -> Duration {
+    let time = file.modified().unwrap_or(UNIX_EPOCH);
+    time.duration_since(UNIX_EPOCH).unwrap_or_default()
+}

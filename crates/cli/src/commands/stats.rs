@@ -116,10 +116,9 @@ fn print_habit(lesson: &Lesson, habit: &Habit) {
             format!("Quiet: `{value}` stops nothing until this lesson's error returns")
         }
     };
-    let title = output::fit(
-        &format!("  {} {}", lesson.id, lesson.title()),
-        output::columns(),
-    );
+    let start = format!("  {}  ", lesson.id);
+    let room = output::columns().saturating_sub(output::width_of(&start));
+    let title = start + &output::fit(&lesson.title(), room);
     let edit = habit.edit(lesson);
     output::quote(&format!("{news}\n{title}\n  To share that: {edit}\n"));
 }

@@ -55,7 +55,7 @@ def test_a_guard_asks_the_user(host: Host) -> None:
     assert ADVICE in host.headless("Go", [bash("touch ran"), "Done."]).told[1]
     tui = host.tui([bash("touch ran"), "Finished."])
     tui.say("Go")
-    print(tui.wait("Mind the trap"))
+    tui.wait("Mind the trap")
     assert not host.path("ran").exists()
     tui.keys("Enter")
     tui.wait("Finished.")
@@ -71,12 +71,11 @@ def test_a_stop_names_its_lesson_and_comes_again_after_a_rewind(host: Host) -> N
     tui.wait("Hello.")
     tui.say("/deep")
     screen = tui.wait("First.")
-    print(screen)
-    assert "Paused for a lesson: Mind the trap" in " ".join(screen.split())
+    assert "Paused for a lesson: Mind the trap" in " ".join(screen.replace("│", "").split())
 
     tui.say("/rewind")
     tui.keys("Up", "Enter")
-    print(tui.wait("Restore conversation"))
+    tui.wait("Restore conversation")
     tui.keys("Enter", "C-u")
     tui.say("/deep")
     tui.wait("Second.")

@@ -26,6 +26,6 @@ use lessonbook_core::shell::{Dialect, Script};
 /// A trigger gives its paths from the project's root or from `~`, so both forms are matched.
 fn script_of(places: &Places, text: &str, dialect: Dialect) -> Script {
     let mut script = Script::new(text, dialect);
-    script.add_relative_form(&places.portable(text), dialect);
+    script.add_form(&places.portable(text), dialect);
     script
 }

@@ -30,27 +30,16 @@ pub enum CommandTrigger {
 impl Script {
     pub fn new(text: &str, dialect: Dialect) -> Self {
         let mut script = Self::default();
-        script.texts.push(text.to_owned());
-        script.read(text, dialect, 0);
+        script.add_form(text, dialect);
         script
     }
 
-    /// Adds the same script with its paths made relative. A `cd` is left out of it, since one with
-    /// a whole path is the fix for a relative one.
-    pub fn add_relative_form(&mut self, text: &str, dialect: Dialect) {
-        if self.texts.iter().any(|known| known == text) {
-            return;
+    /// Adds another way to write the same script.
+    pub fn add_form(&mut self, text: &str, dialect: Dialect) {
+        if !self.texts.iter().any(|known| known == text) {
+            self.texts.push(text.to_owned());
+            self.read(text, dialect, 0);
         }
-        self.texts.push(text.to_owned());
-        let mut form = Self::new(text, dialect);
-        form.commands.retain(|command| !is_a_cd(command));
-        self.commands.extend(form.commands);
-        let is_hidden = |piece: &str| piece.split_whitespace().next() == Some("cd");
-        self.blanked.extend(
-            form.blanked
-                .iter()
-                .map(|text| without(text, |piece| is_hidden(&text[piece]))),
-        );
     }
 
     /// Its commands, with those that they have another program run.

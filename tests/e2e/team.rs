@@ -85,6 +85,19 @@ fn each_fault_is_named_with_its_line() {
 }
 
 #[test]
+fn lessons_on_other_matters_are_no_contradiction() {
+    let lessons = "- **Restart the editor after an install**\n  - How to fix: Quit it; a reload \
+        does not load new files, which the cache holds\n- **Clear the keychain by hand**\n  \
+        - How to fix: A reset does not cache credentials, so load them in a separate step\n";
+    assert_eq!(faults(&with(lessons)), [""; 0]);
+    let opposite = "- **Install with npm, not pnpm**\n  - How to fix: Run npm install\n";
+    assert_eq!(
+        faults(&with(&[PNPM_LESSON, opposite].concat())),
+        ["5 contradiction"]
+    );
+}
+
+#[test]
 fn only_this_checkouts_lessons_that_are_given_together_are_judged() {
     let world = with(PNPM_LESSON);
     let tree = world.worktree();

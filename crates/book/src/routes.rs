@@ -14,18 +14,18 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn all_for(places: &Places, item: &InboxItem) -> Vec<Self> {
+    pub fn of(places: &Places, item: &InboxItem) -> Option<Self> {
         let kind = match item.finding.kind {
             _ if is_counted(places, item) => LessonKind::RepeatedMistake,
             FindingKind::Decision => LessonKind::Knowledge,
             FindingKind::Mistake | FindingKind::Correction => LessonKind::Gotcha,
         };
         let skill = destination::of_finding(places, &item.finding).likeliest;
-        let file = LessonFile::for_new(places, kind, &skill);
-        Vec::from_iter(file.map(|file| Self {
+        let file = LessonFile::for_new(places, kind, &skill).ok()?;
+        Some(Self {
             route: kind.name(),
             to: places.show(&file.path),
-        }))
+        })
     }
 }
 

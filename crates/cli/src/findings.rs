@@ -112,7 +112,7 @@ impl Waiting {
             "rule": finding.rule,
             "summary": finding.summary(),
             "evidence": finding.evidence,
-            "routes": Route::all_for(places, item),
+            "routes": Route::of(places, item).as_slice(),
             "project": places.project.main.to_string_lossy(),
         })
     }

@@ -29,7 +29,7 @@ pub(crate) fn is_running(session: &Session) -> bool {
     Recalled::read(session).retro_prompt == Some(prompt)
 }
 
-/// The strongest findings that wait, each with its evidence and routes.
+/// The strongest findings that wait, each with its evidence and route.
 pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookError> {
     let places = &book.places;
     let items = rank(Inbox::read(places)?.waiting(places)?, session_id);
@@ -42,10 +42,7 @@ pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookErr
         ),
     }];
     for (index, item) in items.iter().take(MOST_CANDIDATES).enumerate() {
-        let routes = Route::all_for(places, item).into_iter();
-        let routes: Vec<String> = routes
-            .map(|route| format!("{} → {}", route.route, route.to))
-            .collect();
+        let route = Route::of(places, item).map(|route| format!("{} → {}", route.route, route.to));
         parts.push(text!(
             "retro-candidate.md",
             number = index + 1,
@@ -59,7 +56,7 @@ pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookErr
                 "not this one"
             },
             evidence = evidence_lines(&item.finding, LONGEST_QUOTE),
-            routes = routes.join("; "),
+            route = route.unwrap_or_default(),
         ));
     }
     if let Some(pruning) = advice::pruning(book) {

@@ -31,7 +31,9 @@ pub fn among(places: &Places, lessons: &[Lesson]) -> Vec<Fault> {
 fn clash(later: &Gist, earlier: &Gist) -> Option<(&'static str, &'static str)> {
     match later.likeness(earlier)? {
         Likeness::Same => Some(("duplicate", "repeats")),
-        Likeness::Conflict => Some(("contradiction", "seems to contradict")),
+        Likeness::Conflict => later
+            .shares_its_subject_with(earlier)
+            .then_some(("contradiction", "seems to contradict")),
         Likeness::Near => (later.has_title_of(earlier) || later.is_reworded_from(earlier))
             .then_some(("duplicate", "repeats")),
     }

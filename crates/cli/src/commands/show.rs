@@ -102,9 +102,8 @@ fn print_finding(waiting: &Waiting, context: Option<&Context>) {
         None => {}
     }
     row("Why listed", Some(&finding.why));
-    let routes = Route::all_for(places, item).into_iter();
-    let routes: Vec<String> = routes.map(|route| route.to).collect();
-    row("Goes to", Some(&routes.join(", ")));
+    let destination = Route::of(places, item).map(|route| route.to);
+    row("Goes to", destination.as_deref());
 
     // A path is not wrapped, so that it can be copied.
     say(&match context {

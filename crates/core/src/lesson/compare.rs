@@ -113,6 +113,12 @@ impl Gist {
         self.title.letters() == other.title.letters()
     }
 
+    /// Long lessons on unrelated matters can each say "not" of a word that the other has.
+    pub fn shares_its_subject_with(&self, other: &Self) -> bool {
+        self.title.terms.similarity(&other.title.terms) >= RELATED_TITLES
+            || self.whole.similarity(&other.whole) >= SAME_SUBJECT
+    }
+
     /// Whether nearly all the words of both, title and advice, are the same.
     pub fn is_reworded_from(&self, other: &Self) -> bool {
         self.whole.similarity(&other.whole) >= REWORDED_WHOLES

@@ -244,6 +244,8 @@ fn save_says_when_git_will_not_share_the_lesson() {
     let shown = session.dialog(&[CORRECTION]);
     let line = session.answer(&shown, &["Save"]).reply("systemMessage");
     assert_has(&text(&line), &["git ignores it"]);
+    let added = session.world.add("Use tabs", "Reindent", &[]).ok();
+    assert_has(&added, &["will not be shared"]);
 }
 
 #[test]

@@ -248,3 +248,16 @@ fn mine_merges_a_trap_across_sessions_and_worktrees_and_is_idempotent() {
         &["absent does not exist"],
     );
 }
+
+#[test]
+fn a_candidate_comes_with_what_claude_said_about_it() {
+    let world = World::new();
+    let said = "npm cannot read the workspace protocol, so I will use pnpm.";
+    let session = world.session("old");
+    session
+        .user("Install it")
+        .bash("npm install", WORKSPACE_ERROR)
+        .claude(said);
+    session.bash("pnpm install", "Done").stop().asked();
+    assert_has(&world.session("s").slash("retro", "").context(), &[said]);
+}

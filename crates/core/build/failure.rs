@@ -23,8 +23,6 @@ pub struct Rule {
     #[serde(default)]
     fixed_by: FixedBy,
     #[serde(default)]
-    belongs_in_docs: bool,
-    #[serde(default)]
     asks_at_once: bool,
     on_error: Option<String>,
     phrases: Vec<String>,
@@ -76,7 +74,6 @@ impl RuleFile for Rule {
             from_shell,
             blames,
             fixed_by,
-            belongs_in_docs,
             asks_at_once,
             on_error,
             phrases,
@@ -88,7 +85,7 @@ impl RuleFile for Rule {
                 name: {name:?}, id: {id:?}, serial: {serial}, reason: {reason:?},
                 class: Class::{class:?}, cause: Cause::{cause:?}, identity: Identity::{identity:?},
                 role: Role::{role:?}, from_shell: {from_shell}, blames: Blames::{blames:?},
-                fixed_by: FixedBy::{fixed_by:?}, belongs_in_docs: {belongs_in_docs},
+                fixed_by: FixedBy::{fixed_by:?},
                 asks_at_once: {asks_at_once}, on_error: {on_error:?}, phrases: &{phrases:?},
                 #[cfg(test)] examples: &[{}],
                 #[cfg(test)] counterexamples: &[{}],

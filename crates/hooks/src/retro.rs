@@ -42,6 +42,11 @@ pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookErr
         ),
     }];
     for (index, item) in items.iter().take(MOST_CANDIDATES).enumerate() {
+        let mut evidence = evidence_lines(&item.finding, LONGEST_QUOTE);
+        // The session may be long gone, and these words are all that tells what it made of it.
+        if let Some(said) = &item.finding.said {
+            evidence += &format!("\n   Claude said: {}", quoted(said, LONGEST_QUOTE));
+        }
         let route = Route::of(places, item).map(|route| format!("{} → {}", route.route, route.to));
         parts.push(text!(
             "retro-candidate.md",
@@ -55,7 +60,7 @@ pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookErr
             } else {
                 "not this one"
             },
-            evidence = evidence_lines(&item.finding, LONGEST_QUOTE),
+            evidence = evidence,
             route = route.unwrap_or_default(),
         ));
     }

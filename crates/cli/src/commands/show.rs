@@ -6,7 +6,7 @@ use crate::flags::Format;
 use crate::output::{self, count, say};
 use anyhow::Result;
 use lessonbook_book::{Book, Context, Inbox, Lesson, LessonSet, Route};
-use lessonbook_core::detect::{FindingKind, Fix};
+use lessonbook_core::detect::FindingKind;
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -96,11 +96,11 @@ fn print_finding(waiting: &Waiting, context: Option<&Context>) {
         FindingKind::Decision => "Choice",
     };
     row(evidence, Some(&finding.evidence));
-    match &finding.fix {
-        Some(Fix::Worked(commands)) => row("What worked", Some(commands)),
-        Some(Fix::Known(advice)) => row("Usual fix", Some(advice)),
-        None => {}
+    match finding.what_worked() {
+        Some(commands) => row("What worked", Some(commands)),
+        None => row("Then ran", finding.then.as_deref()),
     }
+    row("Afterwards", finding.said.as_deref());
     row("Why listed", Some(&finding.why));
     let destination = Route::of(places, item).map(|route| route.to);
     row("Goes to", destination.as_deref());

@@ -1,7 +1,6 @@
 //! Something in a session that may deserve a lesson.
 
 use crate::detect::Cause;
-use crate::detect::mistakes::rule_named;
 use crate::detect::observation::{Observation, Origin};
 use crate::event::{Position, Skill};
 use lessonbook_text::Redacted;
@@ -105,12 +104,6 @@ impl Finding {
         std::iter::once(&self.id)
             .chain(&self.former_ids)
             .map(String::as_str)
-    }
-
-    /// Whether it shows that the project's documents do not say how to build or run it.
-    pub fn belongs_in_docs(&self) -> bool {
-        self.kind == FindingKind::Mistake
-            && rule_named(&self.rule).is_some_and(|rule| rule.belongs_in_docs)
     }
 
     /// The most telling line of the evidence.

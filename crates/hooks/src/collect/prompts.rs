@@ -103,6 +103,13 @@ pub fn evidence_lines(finding: &Finding, longest: usize) -> String {
         "{evidence_label}: {}",
         quoted(&finding.evidence, longest)
     ));
+    if let Some(step) = finding
+        .then
+        .as_ref()
+        .filter(|_| finding.what_worked().is_none())
+    {
+        lines.push(format!("then ran: {}", quoted(step, longest)));
+    }
     match finding.what_worked() {
         Some(fix) => lines.push(format!("worked: {}", quoted(fix, longest))),
         None if finding.kind == FindingKind::Mistake => lines.push(text!("no-fix.md")),

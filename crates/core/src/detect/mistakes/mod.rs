@@ -24,7 +24,7 @@ mod written;
 pub use attempt::bypasses_a_check;
 pub use failure::Failure;
 pub use fingerprint::{quotable_words, stable_text};
-pub use rules::{RULES, named as rule_named};
+pub use rules::RULES;
 
 use crate::detect::files::{is_instruction_file, is_settings_file, is_source_file};
 use crate::detect::observation::Origin;

@@ -166,10 +166,3 @@ fn released_rules_keep_their_ids_and_serials() {
         );
     }
 }
-
-#[test]
-fn a_missing_script_belongs_in_the_docs_and_a_missing_program_does_not() {
-    let belongs = |rule| finding(&TABLE, &named(rule).unwrap().examples[0]).belongs_in_docs();
-    assert!(belongs("missing-script"));
-    assert!(!belongs("missing-command"));
-}

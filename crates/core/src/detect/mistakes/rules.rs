@@ -26,8 +26,6 @@ pub struct Rule {
     pub from_shell: bool,
     pub blames: Blames,
     pub fixed_by: FixedBy,
-    /// It shows that the project's documents do not say how to build or run it.
-    pub belongs_in_docs: bool,
     /// Its wording alone shows a trap that will be met again, so no way round is waited for.
     pub asks_at_once: bool,
     /// The trigger for its error, where what varies in it cannot be told from one run.

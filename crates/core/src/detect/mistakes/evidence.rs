@@ -22,19 +22,13 @@ const LONGEST_ARGUMENT: usize = 50;
 /// The line that says what went wrong, and then those that add to it.
 pub fn telling_lines(failure: &Failure) -> Redacted {
     let message = &failure.message;
+    if failure.is_noise() {
+        return message.clone();
+    }
     // A secret can span lines, so all of them are redacted before any is chosen.
     let output = Redacted::new(&failure.output);
     let lines: Vec<&str> = output::lines(&output).collect();
-    let start = message.trim_end_matches('…');
-    let Some(known) = lines
-        .iter()
-        .position(|line| one_line(line) == **message)
-        .or_else(|| {
-            lines
-                .iter()
-                .position(|line| one_line(line).starts_with(start))
-        })
-    else {
+    let Some(known) = position_of(message, &lines) else {
         return message.clone();
     };
     let first = reason_before(&lines, known).unwrap_or(known);
@@ -56,6 +50,15 @@ pub fn telling_lines(failure: &Failure) -> Redacted {
     }
     let short: Vec<String> = chosen.into_iter().map(short_line).collect();
     Redacted::new(&clip(&short.join("\n"), LONGEST_ERROR))
+}
+
+/// A message has single spaces, and may have been cut short.
+fn position_of(message: &str, lines: &[&str]) -> Option<usize> {
+    let is_the_line = |line: &&str| match message.strip_suffix('…') {
+        Some(start) => one_line(line).starts_with(start),
+        None => line.split_whitespace().eq(message.split(' ')),
+    };
+    lines.iter().position(is_the_line)
 }
 
 /// A line such as `make: *** [all] Error 1` or `2 issues:` only sums up. The reason came earlier.

@@ -38,6 +38,7 @@ use good_runs::GoodRuns;
 use lessonbook_text::keep_last;
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
+use task::Task;
 use turn::Turn;
 use written::Passages;
 
@@ -263,7 +264,14 @@ impl Mistakes {
 
     /// Each of these commands may be the answer to a failure, or a step towards one.
     fn passed(&mut self, commands: &[Command], run: &ToolRun, origin: &Origin) {
-        for command in commands.iter().take(MOST_COMMANDS) {
+        // Most commands only look or filter, and comparing them with every failure is slow.
+        let follows_a_look = self.open.iter().any(|old| old.attempt.task == Task::Look);
+        let follows_only_code = self.open.iter().all(Episode::is_about_code);
+        let may_matter = |command: &&Command| {
+            let is_a_look = Task::of(command) == Task::Look;
+            follows_a_look || !(is_a_look && (command.reads_pipe || follows_only_code))
+        };
+        for command in commands.iter().filter(may_matter).take(MOST_COMMANDS) {
             let success = self.try_of(command, run);
             let is_answered =
                 |old: &mut Episode| old.agent == origin.agent && old.is_settled_by(&success);

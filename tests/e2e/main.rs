@@ -15,7 +15,11 @@ mod life_cycle;
 mod loop_verdicts;
 mod manual;
 mod merged_files;
+#[cfg(unix)]
+mod own_copy;
 mod own_hooks;
+#[cfg(unix)]
+mod plugin;
 mod proposing;
 mod recall;
 mod retro;

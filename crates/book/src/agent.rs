@@ -16,6 +16,8 @@ pub trait Agent: Protocol + Transcripts + Layout + Sync {
     fn facts(&self) -> &'static Facts;
     /// False if the user's settings take away the tool that asks a question.
     fn can_show_dialogs(&self, places: &Places) -> bool;
+    /// True if this hook is registered in two ways, and the other one answers.
+    fn is_spare_call(&self, places: &Places) -> bool;
 }
 
 /// Names for our messages, and the host's limits.
@@ -144,19 +146,23 @@ pub enum OurSkill {
 
 /// Registering with the host. It is apart from `Agent`, so that hooks do not carry its code.
 pub trait Setup {
-    /// Returns what the user should be told afterwards.
+    /// The folder that an installation of this scope belongs to.
+    fn site(&self, places: &Places, scope: Scope) -> PathBuf;
+    /// `folder` is where the executables will be. Returns what the user should be told afterwards.
     fn plan_install(
         &self,
         places: &Places,
         scope: Scope,
+        folder: &Path,
         changes: &mut Changes,
     ) -> anyhow::Result<Vec<String>>;
+    /// Returns what the user should be told afterwards.
     fn plan_uninstall(
         &self,
         places: &Places,
         scope: Scope,
         changes: &mut Changes,
-    ) -> anyhow::Result<()>;
+    ) -> anyhow::Result<Vec<String>>;
     /// What `doctor` says of the hooks.
     fn check_hooks(&self, places: &Places) -> Vec<(Status, String)>;
 }

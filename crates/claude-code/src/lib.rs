@@ -32,4 +32,8 @@ impl Agent for ClaudeCode {
     fn can_show_dialogs(&self, places: &Places) -> bool {
         !dialogs::are_denied(places)
     }
+
+    fn is_spare_call(&self, places: &Places) -> bool {
+        setup::plugin::is_spare_call(places)
+    }
 }

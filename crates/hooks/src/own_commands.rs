@@ -48,7 +48,9 @@ fn may_change_something(command: &Command, script: &str) -> bool {
         .map_or(is_run_by_xargs, |subcommand| {
             !READ_ONLY_COMMANDS.contains(subcommand)
         });
-    match core.program().as_str() {
+    // `npx` and `uvx` take a version after the name.
+    let program = core.program();
+    match program.split(['@', '=']).next().unwrap_or_default() {
         "lessonbook" => changes && !is_harmless && !only_checks,
         "eval" => args.iter().any(|arg| arg.contains("lessonbook")),
         _ => changes && could_expand_to_us(core.typed_program(), script),
@@ -86,6 +88,10 @@ mod tests {
     fn only_commands_that_change_something_need_confirming() {
         for (script, expected) in [
             ("lessonbook add gotcha --title x", true),
+            ("npx -y lessonbook@latest uninstall", true),
+            ("uvx lessonbook==0.2.0 undo", true),
+            ("pipx run lessonbook undo", true),
+            ("npx lessonbook doctor", false),
             ("cd x && '/a b/lessonbook' undo", true),
             ("echo '{}' | lessonbook hook", true),
             ("bash -c 'lessonbook retire ab12'", true),

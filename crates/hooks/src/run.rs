@@ -89,6 +89,9 @@ impl Program {
         };
         DEADLINE.store(seconds, Ordering::Relaxed);
         let book = Book::for_call(self.agent, &call)?;
+        if self.agent.is_spare_call(&book.places) {
+            return Ok(Output::default());
+        }
         let reply = handle(&Session { book, call: &call })?;
         Ok(self.agent.output(&call, reply))
     }

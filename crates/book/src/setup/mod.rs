@@ -2,6 +2,7 @@
 
 mod block;
 pub mod executables;
+pub mod own_copy;
 pub mod receipts;
 
 pub use block::Block;

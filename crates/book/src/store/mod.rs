@@ -6,6 +6,7 @@ mod error;
 mod git;
 pub mod log;
 mod places;
+pub(crate) mod programs;
 mod project;
 mod state;
 mod view;

@@ -1,6 +1,7 @@
 //! Under which names our two skills can be typed. A user may have skills of the same names.
 
 use super::{packages, skills};
+use crate::setup::plugin::Plugin;
 use lessonbook_book::agent::OurSkill;
 use lessonbook_book::store::{Places, path_variable};
 use lessonbook_core::names::{LOOP_SKILL, RETRO_SKILL, SKILL_MARK, TAG};
@@ -35,7 +36,7 @@ pub fn retro_command(places: &Places) -> String {
             return name.to_owned();
         }
     }
-    if path_variable("CLAUDE_PLUGIN_ROOT").is_some() {
+    if path_variable("CLAUDE_PLUGIN_ROOT").is_some() || Plugin::in_force(places).is_some() {
         return format!("{IN_OUR_PLUGIN}{RETRO_SKILL}");
     }
     match definition(places, RETRO_SKILL) {

@@ -1,6 +1,7 @@
 //! What `doctor` says of our hooks.
 
 use super::ownership::{can_run, dead_namesakes, our_hooks};
+use super::plugin::Plugin;
 use super::registration::{REGISTRATIONS, Registration};
 use super::settings::{Handler, OurHook, Settings};
 use crate::layout::settings_files;
@@ -32,6 +33,17 @@ pub fn hooks(places: &Places) -> Report {
     report.extend(dead.into_iter().map(|text| (Status::Problem, text)));
 
     let has_cli_hook = ours.iter().any(|one| one.hook.program == CLI);
+    if let Some(plugin) = Plugin::in_force(places) {
+        if !has_cli_hook {
+            report.extend(of_plugin(&plugin, &ours, places));
+            return report;
+        }
+        let text = format!(
+            "the plugin {} keeps quiet, because {} has the hooks",
+            plugin.id, ours[0].place
+        );
+        report.push((Status::Note, text));
+    }
     // The three hooks alone lose no lesson by being out of date.
     let status = if has_cli_hook {
         Status::Problem
@@ -75,6 +87,33 @@ pub fn hooks(places: &Places) -> Report {
         );
         report.push((Status::Ok, text));
     }
+    report
+}
+
+/// `ours` are in settings files, and run besides the plugin's.
+fn of_plugin(plugin: &Plugin, ours: &[Registered], places: &Places) -> Report {
+    let id = &plugin.id;
+    let mut report = Report::new();
+    for Registered { place, hook } in ours {
+        let program = hook.program;
+        let text =
+            format!("{program} is doubled ({place}, the plugin {id}); run `lessonbook install`");
+        report.push((Status::Problem, text));
+    }
+    report.push(match plugin.executables(places) {
+        Some(folder) => {
+            let folder = places.show(&folder);
+            let count = REGISTRATIONS.len();
+            (
+                Status::Ok,
+                format!("all {count} come from the plugin {id}, and run from {folder}"),
+            )
+        }
+        None => (
+            Status::Problem,
+            format!("the plugin {id} cannot find the executables; run `lessonbook install`"),
+        ),
+    });
     report
 }
 

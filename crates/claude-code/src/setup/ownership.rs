@@ -113,8 +113,8 @@ impl Candidate {
     }
 }
 
-fn expand(word: &str, places: &Places) -> PathBuf {
-    let home = env::home_dir().unwrap_or_default();
+pub fn expand(word: &str, places: &Places) -> PathBuf {
+    let home = places.home.clone().unwrap_or_default();
     let prefixes = [
         ("~/", &home),
         ("$HOME/", &home),

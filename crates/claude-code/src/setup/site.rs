@@ -82,6 +82,15 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// Hooks that are there must be kept up to date, even where a plugin could stand in for them.
+    pub fn has_our_hooks(&self) -> bool {
+        let is_settings = |shared| matches!(shared, Shared::Settings | Shared::WorktreeSettings);
+        let files = self.files.iter().filter(|(shared, _)| is_settings(*shared));
+        files
+            .filter_map(|(_, path)| Settings::parse(&self.places.read(path).ok()??).ok())
+            .any(|settings| !our_hooks(&settings, self.places).is_empty())
+    }
+
     /// Whether a checkout that this site leaves alone still has files for git to pass over.
     pub fn is_in_another_worktree(&self) -> bool {
         let project = &self.places.project;

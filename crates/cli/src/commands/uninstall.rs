@@ -6,23 +6,36 @@ use crate::output::say;
 use anyhow::Result;
 use lessonbook_book::Book;
 use lessonbook_book::agent::Setup;
+use lessonbook_book::setup::own_copy::OwnCopy;
 
 pub fn run(book: &Book, setup: &dyn Setup, options: &SetupOptions) -> Result<()> {
     let places = &book.places;
     let mut changes = begin(places, options.mode)?;
-    setup.plan_uninstall(places, options.scope(), &mut changes)?;
+    let notes = setup.plan_uninstall(places, options.scope(), &mut changes)?;
+    let copy = OwnCopy::new(places, setup.site(places, options.scope()));
+    let steps = copy.plan_removal()?;
     if options.mode.dry_run {
+        steps.iter().for_each(|step| say(&step.preview(places)));
         show_setup_plan(places, &changes);
         return Ok(());
     }
     let mut lines = commit_setup(places, changes)?;
+    lines.extend(copy.release(&steps)?);
     if lines.is_empty() {
         lines.push("Lessonbook is not installed there.".to_owned());
     }
-    lines.push(format!(
-        "Your lessons stay. So does Lessonbook's state, in {}, which you can delete.",
-        places.show(places.state().path())
-    ));
+    lines.extend(notes);
+    if let Some(other) = copy.other_sites()?.first() {
+        let [folder, other] = [&copy.folder, other].map(|path| places.show(path));
+        lines.push(format!(
+            "Your lessons stay. So does {folder}, which the set-up in {other} still uses."
+        ));
+    } else {
+        lines.push(format!(
+            "Your lessons stay. So does Lessonbook's state, in {}, which you can delete.",
+            places.show(places.state().path())
+        ));
+    }
     say(&lines.join("\n"));
     Ok(())
 }

@@ -28,7 +28,7 @@ const WRAPPERS: &[(&str, &[&str])] = &[
 
 /// Words that run a tool in a project's own environment. Adding one is often the fix, so triggers
 /// stop at them.
-const RUNNERS: [&[&str]; 19] = [
+const RUNNERS: [&[&str]; 20] = [
     &["npx"],
     &["bunx"],
     &["uvx"],
@@ -38,6 +38,7 @@ const RUNNERS: [&[&str]; 19] = [
     &["pnpm", "dlx"],
     &["yarn", "exec"],
     &["uv", "run"],
+    &["pipx", "run"],
     &["poetry", "run"],
     &["pipenv", "run"],
     &["pdm", "run"],

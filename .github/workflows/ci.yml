@@ -9,9 +9,13 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   lint-and-real-host:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
@@ -23,17 +27,70 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        # Keep these in step with PLATFORMS in packaging/npm/stage.mjs.
+        include:
+          - { platform: linux-x64, os: ubuntu-24.04 }
+          - { platform: linux-arm64, os: ubuntu-24.04-arm }
+          - { platform: darwin-x64, os: macos-15-intel }
+          - { platform: darwin-arm64, os: macos-15 }
+          - { platform: win32-x64, os: windows-2025 }
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
       - run: rustup update stable
       - run: cargo test --locked
       - run: scripts/package
+      - name: Install from the npm packages, delete them, and check the set-up
+        run: |
+          npm install --offline --prefix "$RUNNER_TEMP/npm" ./dist/npm/*.tgz
+          export HOME=$RUNNER_TEMP/home USERPROFILE=$RUNNER_TEMP/home CLAUDE_CONFIG_DIR=$RUNNER_TEMP/home/.claude
+          mkdir "$HOME"
+          cd "$HOME"
+          "$RUNNER_TEMP/npm/node_modules/.bin/lessonbook" install
+          rm -r "$RUNNER_TEMP/npm"
+          .local/bin/lessonbook doctor
+      - name: Run the shipped build, and one from cargo install, in the real Claude Code
+        if: matrix.platform == 'linux-x64'
+        run: |
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          cargo install --locked --git "file://$PWD" --rev "$GITHUB_SHA" --root "$RUNNER_TEMP/cargo"
+          LESSONBOOK_DIST=$PWD/dist LESSONBOOK_BIN=$RUNNER_TEMP/cargo/bin tests/host/run test_delivery.py
+      - name: Keep one launcher and one plugin, packed where files have an executable bit
+        if: matrix.platform != 'linux-x64'
+        run: rm dist/npm/lessonbook-[0-9]*.tgz dist/npm/lessonbook-plugin-*.tgz
       - uses: actions/upload-artifact@v4
         with:
-          name: lessonbook-${{ matrix.os }}
-          path: dist/*.tar.gz
+          name: ${{ matrix.platform }}
+          path: dist
+          if-no-files-found: error
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [lint-and-real-host, test-and-package]
+    runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      contents: write
+      # PyPI trusts this workflow in place of a token.
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          registry-url: https://registry.npmjs.org
+      - uses: astral-sh/setup-uv@v6
+      - run: scripts/publish "$GITHUB_REF_NAME" dist
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -12,8 +12,8 @@ exit 1
 
 
 @pytest.fixture
-def host() -> Iterator[Host]:
-    """A project with the skill `ship`, in which npm fails and pnpm works."""
+def new_host() -> Iterator[Host]:
+    """A project with the skill `ship`, in which npm fails and pnpm works. Lessonbook is not installed."""
     host = Host()
     host.write("~/tools/npm", NPM)
     host.write("~/tools/pnpm", "#!/bin/sh\necho Done in 2s\n")
@@ -23,3 +23,9 @@ def host() -> Iterator[Host]:
         assert host.read("~/.claude/lessonbook/errors.log") == ""
     finally:
         host.close()
+
+
+@pytest.fixture
+def host(new_host: Host) -> Host:
+    new_host.install()
+    return new_host

@@ -1,4 +1,4 @@
-"""A throwaway home and project, with Lessonbook installed in it as a user would install it."""
+"""A throwaway home and project, in which Lessonbook is installed as a user would install it."""
 
 import json
 import os
@@ -50,8 +50,6 @@ class Host:
         self.bin = self.home / "my bin"
         for folder in (self.project, self.bin, self._root / "tmp"):
             folder.mkdir(parents=True)
-        for program in PROGRAMS:
-            shutil.copy(Path(os.environ["LESSONBOOK_BIN"]) / program, self.bin)
         self._env = {
             "HOME": str(self.home),
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
@@ -75,6 +73,10 @@ class Host:
         permissions = {"defaultMode": "acceptEdits", "allow": ["Bash", "Skill", "Agent"]}
         self.write("~/.claude/settings.json", json.dumps({"permissions": permissions}))
         self.run("git", "init", "-q")
+
+    def install(self) -> None:
+        for program in PROGRAMS:
+            shutil.copy(Path(os.environ["LESSONBOOK_BIN"]) / program, self.bin)
         self.lessonbook("install")
 
     def close(self) -> None:

@@ -27,10 +27,13 @@ class Tui:
         return self._tmux("capture-pane", "-p")
 
     def wait(self, text: str, timeout: float = 60) -> str:
+        return self.wait_until(lambda: text in self.screen(), timeout)
+
+    def wait_until(self, is_done: Callable[[], bool], timeout: float = 60) -> str:
         deadline = time.monotonic() + timeout
-        while text not in self.screen():
+        while not is_done():
             if time.monotonic() > deadline:
-                raise TimeoutError(f"{text!r} is not on the screen:\n{self.screen()}")
+                raise TimeoutError(f"waited in vain, with this on the screen:\n{self.screen()}")
             time.sleep(0.2)
         time.sleep(SETTLING_SECONDS)
         return self.screen()

@@ -239,8 +239,12 @@ impl<'a> Invocation<'a> {
     fn after_options(mut words: &'a [String], take_a_value: &[&str]) -> Option<Self> {
         loop {
             let word = words.first()?;
+            // `name==1.0` is a tool and its version.
+            let is_assignment = word
+                .split_once('=')
+                .is_some_and(|(_, value)| !value.starts_with('='));
             let is_setting =
-                word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || word.contains('=');
+                word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) || is_assignment;
             if !is_setting {
                 return Some(Self(words));
             }

@@ -66,7 +66,8 @@ def test_a_stop_names_its_lesson_and_comes_again_after_a_rewind(host: Host) -> N
     lesson(host, "On command: `touch ran`")
     host.write(".claude/skills/deep/SKILL.md", "---\ndescription: Digs\n---\nDig deep.\n")
     host.write(".claude/skills/deep/gotchas.md", "- Shore up the walls\n")
-    tui = host.tui(["Hello.", bash("touch ran"), "First.", bash("touch ran"), "Second."])
+    # The transcript lags a little, and a scripted model takes no time to think.
+    tui = host.tui(["Hello.", bash("touch ran"), "First.", bash("sleep 1"), bash("touch ran"), "Second."])
     tui.say("Hi")
     tui.wait("Hello.")
     tui.say("/deep")

@@ -109,7 +109,16 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, taken: usize
             file.path.display()
         ))
     };
-    let loaded = Recalled::read(session).loaded;
+    let Recalled {
+        mut loaded,
+        loaded_at_prompt,
+        ..
+    } = Recalled::read(session);
+    // A typed skill comes before the transcript shows whether a rewind has dropped its lessons.
+    let is_typed = matches!(session.call.hook, Hook::Expansion { .. });
+    if is_typed && session.call.prompt_id != loaded_at_prompt {
+        loaded.clear();
+    }
     let mut files = LessonFile::in_scope(places);
     files.retain(|file| is_wanted(file) && !loaded.contains(&key(file)));
     let mut all = LessonSet::of(places, &files);
@@ -132,6 +141,9 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, taken: usize
     Recalled::update(session, |recalled| {
         recalled.loaded.extend(files.iter().map(key));
         keep_last(&mut recalled.loaded, MOST_LOADED);
+        recalled
+            .loaded_at_prompt
+            .clone_from(&session.call.prompt_id);
         recalled
             .given
             .extend(given.iter().map(|lesson| lesson.id.clone()));

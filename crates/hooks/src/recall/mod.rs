@@ -31,6 +31,8 @@ pub struct Recalled {
     used_skills: BTreeSet<SkillFolder>,
     /// Hashes of an agent and a file that its context holds.
     loaded: Vec<u64>,
+    /// The prompt under which files were last given.
+    loaded_at_prompt: Option<String>,
     /// The ids of the lessons that the agent has been shown.
     pub given: BTreeSet<String>,
     /// By the id of a subagent, whose context is its own. The main agent's id is empty.

@@ -22,15 +22,15 @@ pub enum Command {
     Uninstall(SetupOptions),
     /// Check the set-up, and show recent hook errors and what to tidy
     Doctor(Format),
-    /// Write one entry. With no kind, read a `[lessonbook KIND]` draft from stdin
+    /// Write one entry, from flags or from a draft on stdin
     Add(add::Options),
     /// List or search the entries in scope, or those in the named files
     List(list::Options),
     /// Print a lesson, or a finding with its context
     Show(show::Options),
-    /// Change an entry's fields or triggers in place, or move it to another skill
+    /// Change an entry's fields or triggers, or move it
     Edit(edit::Options),
-    /// Move a lesson into SKILL.md or CLAUDE.md, or make its denial permanent
+    /// Move a lesson into SKILL.md or CLAUDE.md, or make it a guard
     Promote(promote::Options),
     /// Move an entry to the archive file beside it
     Retire(retire::Options),
@@ -40,9 +40,9 @@ pub enum Command {
     Undo(Mode),
     /// Move the Gotchas section of a SKILL.md into gotchas.md
     Migrate(migrate::Options),
-    /// Find faults in the project's lesson files, for CI or a pre-commit hook
+    /// Find faults in the project's lesson files, as a step of CI
     Check(check::Options),
-    /// Keep the project's lessons in a block of AGENTS.md or a rules file
+    /// Keep the project's lessons in AGENTS.md or a rules file
     Export(export::Options),
     /// Show the project's waiting findings, the most pressing first
     Inbox(inbox::Options),
@@ -50,9 +50,9 @@ pub enum Command {
     Dismiss(dismiss::Options),
     /// Search past transcripts, and fill each project's inbox
     Mine(mine::Options),
-    /// Walk transcripts Stop by Stop and explain each finding. Writes nothing
+    /// Explain each finding in saved transcripts, and write nothing
     Replay(replay::Options),
-    /// Show the lessons that a command, a file or an error would bring back
+    /// Show the lessons that a command, file or error brings back
     Why(crate::commands::why::Options),
     /// Show what each lesson has done
     Stats(Format),
@@ -60,7 +60,7 @@ pub enum Command {
     Loop(Format),
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
-    /// Handle one hook event, given as JSON on stdin. Claude Code runs this
+    /// Handle one hook event from stdin. Claude Code runs this
     Hook,
 }
 

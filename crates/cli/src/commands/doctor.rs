@@ -63,7 +63,7 @@ fn check_detection(book: &Book, report: &mut Report) {
         .find(|found| found.worth == Worth::Ask)
     {
         Some(found) => {
-            let text = format!("found the built-in sample's trap: {}", found.summary());
+            let text = format!("found the built-in sample's trap: {}", found.rule);
             report.add(Status::Ok, "detection", text);
         }
         None => {

@@ -5,6 +5,8 @@ use serde_json::Value;
 
 const TAG_LESSON: &str = "- **Tag before a release**\n  - How to fix: Make a tag\n";
 
+type Change<'a> = &'a dyn Fn(&World);
+
 fn with(lessons: &str) -> World {
     World::new().write(PROJECT_GOTCHAS, lessons).clone()
 }
@@ -26,7 +28,7 @@ fn git(world: &World, line: &str) -> Ran {
 }
 
 /// Each branch makes its change, and the merge stops at a conflict.
-fn merged(start: &str, style: &str, changes: [&dyn Fn(&World); 2]) -> World {
+fn merged(start: &str, style: &str, changes: [Change; 2]) -> World {
     let world = with(start);
     for line in ["init -q", "add -A", "commit -qm start", "branch other"] {
         git(&world, line).ok();
@@ -194,7 +196,7 @@ fn a_conflict_that_takes_a_judgement_is_left_as_it_is() {
         world.cli(&["retire", &world.id_of("Tag")]).ok();
         append(world, "- **Pin images**\n");
     };
-    let pairs: [[&dyn Fn(&World); 2]; 3] = [
+    let pairs: [[Change; 2]; 3] = [
         [&edited, &write(start.replace("Make a tag", "Push a tag"))],
         [&edited, &write(PNPM_LESSON.to_owned())],
         [&added, &retired_for_another],

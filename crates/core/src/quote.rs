@@ -10,7 +10,7 @@ pub fn quoted(text: &Redacted, longest: usize) -> String {
     let inert = text
         .replace(['«', '»'], "\"")
         .replace(TAG, "(lessonbook")
-        .replace('\n', " ");
+        .replace('\n', " ⏎ ");
     format!("«{}»", clip(&inert, longest))
 }
 

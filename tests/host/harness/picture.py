@@ -19,7 +19,8 @@ class Panel:
     @classmethod
     def cut(cls, caption: str, screen: str, first: str, last: str) -> "Panel":
         """The rows of `screen` from the one that holds `first` to the one that holds `last`."""
-        rows = [row.rstrip() for row in screen.splitlines()]
+        # Few fonts have the corner that Claude Code draws.
+        rows = [row.rstrip() for row in screen.replace("⎿", "└").splitlines()]
         start = next(index for index, row in enumerate(rows) if first in row)
         end = next(index for index, row in enumerate(rows) if last in row and index >= start)
         return cls(caption, rows[start : end + 1])

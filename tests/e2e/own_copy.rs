@@ -103,8 +103,9 @@ fn the_user_is_told_when_the_command_is_not_on_the_path() {
     let world = World::new();
     let npx = unpack(&world, NPX);
     let world = world.with_env("PATH", npx.parent().unwrap().to_str().unwrap());
-    let said = world.run(&npx, &["install"], "").ok();
-    assert_has(&said, &["add ~/.local/bin to your PATH"]);
+    let said = world.at("home").run(&npx, &["install"], "").ok();
+    let advice = format!("add {} to your PATH", commands(&world).display());
+    assert_has(&said, &[&advice]);
 }
 
 #[test]

@@ -98,7 +98,7 @@ def do_the_main_job(host: Host) -> None:
 
 def test_from_npx_after_its_folder_is_deleted(new_host: Host, registry: Registry) -> None:
     host = new_host
-    assert "add ~/.local/bin to your PATH" in ok(host, "npx", "--yes", "lessonbook", "install")
+    assert "/.local/bin to your PATH" in ok(host, "npx", "--yes", "lessonbook", "install")
     shutil.rmtree(host.path("~/.npm"))
     assert registered_folders(host) == {host.path(COPY)}
     do_the_main_job(host)

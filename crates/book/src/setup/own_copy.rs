@@ -131,7 +131,7 @@ impl<'a> OwnCopy<'a> {
         Some(match command.and_then(Path::parent) {
             Some(folder) => format!(
                 "To type `lessonbook`, add {} to your PATH. Until then, run it as {by_path}",
-                self.places.show(folder)
+                folder.display()
             ),
             None => format!("Run Lessonbook as {by_path}"),
         })

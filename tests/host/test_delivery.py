@@ -93,7 +93,7 @@ def do_the_main_job(host: Host) -> None:
 
     host.path("npm-ran").unlink()
     repeat = host.headless("Again", [bash("npm install"), "Stopped."])
-    assert repeat.told[1].count("was not run") == 1 and not host.path("npm-ran").exists()
+    assert repeat.told[1].count("Run pnpm install") == 1 and not host.path("npm-ran").exists()
 
 
 def test_from_npx_after_its_folder_is_deleted(new_host: Host, registry: Registry) -> None:

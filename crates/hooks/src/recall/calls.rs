@@ -9,7 +9,7 @@ use lessonbook_core::lesson::{Entry, Guard, without_comments};
 use lessonbook_core::text;
 use lessonbook_text::{clip, one_line};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// With the host's words before it, the line that the user sees then takes two rows of 80 columns.
 const LONGEST_TITLE: usize = 70;
@@ -20,8 +20,8 @@ const LONGEST_ADVICE: usize = 300;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Warned {
-    stopped: BTreeSet<String>,
-    overridden: BTreeSet<String>,
+    /// Each with whether the call was then made all the same.
+    denied: BTreeMap<String, bool>,
     with_a_file: BTreeSet<String>,
 }
 
@@ -69,9 +69,12 @@ pub fn before_call(session: &Session, subject: Subject) -> Reply {
         },
     );
 
-    let agent = session.call.agent_id.clone().unwrap_or_default();
     let verdict = Recalled::update(session, |recalled| {
-        let verdict = recalled.warned.entry(agent).or_default().judge(&matches);
+        let warned = match &session.call.agent_id {
+            Some(id) => recalled.subagents_warned.entry(id.clone()).or_default(),
+            None => &mut recalled.warned,
+        };
+        let verdict = warned.judge(&matches);
         let shown = verdict.stops.iter().chain(&verdict.gives);
         recalled
             .given
@@ -108,7 +111,8 @@ impl Warned {
         let unguarded = || matches.iter().filter(|found| found.trigger.guard.is_none());
         for found in unguarded() {
             let is_new = match found.effect {
-                Effect::Stop => self.stopped.insert(id(found)),
+                Effect::Stop if self.denied.contains_key(&id(found)) => false,
+                Effect::Stop => self.denied.insert(id(found), false).is_none(),
                 Effect::StopIfUnread => self.with_a_file.insert(id(found)),
                 Effect::Give | Effect::Quiet => false,
             };
@@ -119,9 +123,9 @@ impl Warned {
             return verdict;
         }
         for found in unguarded().filter(|found| found.effect == Effect::Stop) {
-            verdict
-                .overrides
-                .extend(self.overridden.insert(id(found)).then_some(found));
+            if self.denied.insert(id(found), true) == Some(false) {
+                verdict.overrides.push(found);
+            }
         }
         // A reply that asks the user tells the agent nothing.
         for found in matches.iter().filter(|found| found.effect == Effect::Give) {

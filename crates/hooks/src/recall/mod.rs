@@ -35,8 +35,11 @@ pub struct Recalled {
     loaded_at_prompt: Option<String>,
     /// The ids of the lessons that the agent has been shown.
     pub given: BTreeSet<String>,
-    /// By the id of a subagent, whose context is its own. The main agent's id is empty.
-    warned: BTreeMap<String, calls::Warned>,
+    /// Of the main agent.
+    #[serde(flatten)]
+    warned: calls::Warned,
+    /// By the id of a subagent, whose context is its own.
+    subagents_warned: BTreeMap<String, calls::Warned>,
     /// Follows results as they come, since the transcript lags behind them.
     pub mistakes: Mistakes,
     pub hints: crate::hints::Hints,

@@ -59,7 +59,7 @@ def test_a_correction_that_no_rule_knows_is_proposed_from_the_brief_and_stops_th
     assert "On command: `git commit`" in host.read(GOTCHAS)
     tui.say("Go on")
     tui.wait("I will wait.")
-    assert "was not run" in tui.api.told()[-1]
+    assert "Paused for a lesson" in tui.api.told()[-1]
 
 
 def test_a_korean_user_saves_by_typing(host: Host) -> None:

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 pub const COMMAND: &str = "cd crates/export && cargo test 2>&1 | tail -40";
 
 const SMALLEST_TRANSCRIPT: u64 = 50_000_000;
+/// Leaves room for the rest of a record within the 12 MiB that are read of a line.
+const LONG_TEXT: usize = 12 * 1024 * 1024 - 4096;
 const SESSIONS: usize = 100;
 const TURNS_A_SESSION: usize = 25;
 const TURNS_BETWEEN_TRAPS: usize = 10;
@@ -93,6 +95,25 @@ pub fn ordinary_turn(number: usize) -> String {
         tool(&id(2), "Edit", edit, "Updated."),
         bash(&id(3), COMMAND, &passing_tests()),
         record(&id(4), "assistant", reply, Value::Null),
+    ]
+    .concat()
+}
+
+/// A turn with a line of nearly 12 MiB for each kind of content that can grow so large.
+pub fn turn_with_long_lines() -> String {
+    let text = |bytes: usize| "the export has many rows. ".repeat(bytes / 26);
+    let image = |bytes: usize| json!({"type": "image", "source": {"data": "A".repeat(bytes)}});
+    let pasted = json!(text(LONG_TEXT));
+    let images = json!(vec![image(LONG_TEXT / 8); 8]);
+    let write = json!({"file_path": "/bench/project/rows.md", "content": text(LONG_TEXT)});
+    let reply = json!([{"type": "text", "text": text(LONG_TEXT)}]);
+    [
+        record("long-0", "user", pasted, Value::Null),
+        record("long-1", "user", images, Value::Null),
+        tool("long-2", "Write", write, "Written."),
+        // A result holds its output twice.
+        bash("long-3", "./export | cat", &text(LONG_TEXT / 2)),
+        record("long-4", "assistant", reply, Value::Null),
     ]
     .concat()
 }

@@ -1,22 +1,19 @@
-//! Times the real executables, as ratios to an empty Rust process and to `wc -l` in the same run.
+//! Times the shipped executables, as ratios to an empty Rust process and to `wc -l` in the same
+//! run. docs/performance.md gives the method.
 //!
-//!     cargo bench -p lessonbook --bench hooks [-- FOLDER_OF_TRANSCRIPTS]
+//!     cargo bench --profile dev -p lessonbook --bench hooks [-- FOLDER_OF_TRANSCRIPTS]
 
 mod input;
+mod programs;
 mod sandbox;
 
+use programs::Programs;
 use sandbox::{Sandbox, compare};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
-
-const LESSONBOOK: &str = env!("CARGO_BIN_EXE_lessonbook");
-const GOTCHAS: &str = env!("CARGO_BIN_EXE_gotchas-collector");
-const KNOWLEDGE: &str = env!("CARGO_BIN_EXE_knowledge-collector");
-const HEALTH: &str = env!("CARGO_BIN_EXE_memory-health-check");
 
 // The shorter a run, the more of them a steady median needs.
 const WARM_RUNS: usize = 300;
@@ -41,9 +38,9 @@ const SCENARIOS: [(&str, Tenfold); 4] = [
         "500 lessons in 50 skills, 100 past sessions",
         Tenfold::Nothing,
     ),
-    ("10 × the transcript", Tenfold::Transcript),
     ("10 × the lessons: 5,000 in 500 skills", Tenfold::Lessons),
     ("10 × the past sessions", Tenfold::PastSessions),
+    ("10 × the transcript", Tenfold::Transcript),
 ];
 
 fn main() -> io::Result<()> {
@@ -52,44 +49,34 @@ fn main() -> io::Result<()> {
         Some(folder) => input::transcripts_in(Path::new(&folder))?,
         None => input::generate_sessions(scratch.path())?,
     };
-    let empty_program = build_empty_program(scratch.path())?;
+    let programs = Programs::build(scratch.path())?;
 
     for (name, tenfold) in SCENARIOS {
         println!("\n{name}");
-        Bench::new(&empty_program)?.measure(&sessions, tenfold)?;
+        Bench::new(&programs)?.measure(&sessions, tenfold)?;
     }
     println!("\nFor comparison");
-    Bench::new(&empty_program)?.interpreters()
+    Bench::new(&programs)?.interpreters()
 }
 
-fn build_empty_program(folder: &Path) -> io::Result<PathBuf> {
-    let source = folder.join("empty.rs");
-    let program = folder.join("empty");
-    fs::write(&source, "fn main() {}")?;
-    let mut rustc = Command::new("rustc");
-    rustc.arg("-O").arg(source).arg("-o").arg(&program);
-    rustc.status()?;
-    Ok(program)
-}
-
-fn report(name: &str, milliseconds: f64, ratio: f64, compared_with: &str) {
-    println!("  {name:<44}{milliseconds:8.2} ms {ratio:6.1} × {compared_with}");
+fn report(name: &str, milliseconds: f64, comparison: &str) {
+    println!("  {name:<46}{milliseconds:8.2} ms  {comparison}");
 }
 
 struct Bench<'a> {
     sandbox: Sandbox,
     /// The large transcript of every session that is timed.
     transcript: PathBuf,
-    empty_program: &'a Path,
+    programs: &'a Programs,
 }
 
 impl<'a> Bench<'a> {
-    fn new(empty_program: &'a Path) -> io::Result<Self> {
+    fn new(programs: &'a Programs) -> io::Result<Self> {
         let sandbox = Sandbox::new()?;
         Ok(Self {
             transcript: sandbox.path("big.jsonl"),
             sandbox,
-            empty_program,
+            programs,
         })
     }
 
@@ -101,10 +88,12 @@ impl<'a> Bench<'a> {
         self.play_past_sessions(USUAL_PAST_SESSIONS * factor(Tenfold::PastSessions))?;
 
         self.first_stops()?;
-        // The session of the first of those Stops, which has read the whole transcript.
-        self.later_calls("cold0")?;
+        self.later_calls("warm")?;
         if matches!(tenfold, Tenfold::Nothing | Tenfold::PastSessions) {
             self.mine(sessions, factor(Tenfold::PastSessions))?;
+        }
+        if tenfold == Tenfold::Nothing {
+            self.first_stop_with_long_lines()?;
         }
         // A hook that gives up is fast too.
         match fs::read_to_string(self.sandbox.path("config/lessonbook/errors.log")) {
@@ -119,42 +108,50 @@ impl<'a> Bench<'a> {
         for number in 0..count {
             fs::write(&transcript, input::trap(number))?;
             let stop = sandbox.payload(&format!("past{number}"), &transcript, "Stop", json!({}));
-            sandbox.time(GOTCHAS, &[], &stop)?;
+            sandbox.time(&self.programs.gotchas, &[], &stop)?;
         }
         Ok(())
     }
 
     fn first_stops(&self) -> io::Result<()> {
         let mut sessions = 0;
-        let mut stop_of_new_session = || {
-            let stop = self.payload(&format!("cold{sessions}"), "Stop", json!({}));
+        let mut first_stop = || {
             sessions += 1;
-            stop
+            let stop = self.payload(&format!("cold{sessions}"), "Stop", json!({}));
+            self.sandbox.time(&self.programs.gotchas, &[], &stop)
         };
         let transcript = self.transcript.to_string_lossy();
-        let (ours, wc) = compare(
-            COLD_RUNS,
-            || self.sandbox.time(GOTCHAS, &[], &stop_of_new_session()),
-            || self.sandbox.time("wc", &["-l", &transcript], ""),
-        )?;
-        let memory = match self.peak_mib(&stop_of_new_session()) {
-            Some(peak) => format!("{peak:.1} MiB"),
-            None => "GNU time is needed for memory".to_owned(),
-        };
+        let mut count_lines = || self.sandbox.time("wc", &["-l", &transcript], "");
+        let [ours, wc] = compare(COLD_RUNS, [&mut first_stop, &mut count_lines])?;
         let megabytes = self.transcript.metadata()?.len() / 1_000_000;
-        let name = format!("First Stop, {megabytes} MB");
+        let memory = self.memory_of_first_stop("measured");
         report(
-            &name,
+            &format!("First Stop, {megabytes} MB"),
             ours,
-            ours / wc,
-            &format!("wc -l ({wc:.2} ms), {memory}"),
+            &format!("{:5.2} × wc -l ({wc:.2} ms), {memory}", ours / wc),
         );
         Ok(())
     }
 
+    fn first_stop_with_long_lines(&self) -> io::Result<()> {
+        let mut transcript = File::options().append(true).open(&self.transcript)?;
+        transcript.write_all(input::turn_with_long_lines().as_bytes())?;
+        let memory = self.memory_of_first_stop("long lines");
+        println!("  First Stop with lines of 12 MiB added: {memory}");
+        Ok(())
+    }
+
+    fn memory_of_first_stop(&self, session: &str) -> String {
+        match self.peak_mib(&self.payload(session, "Stop", json!({}))) {
+            Some(peak) => format!("{peak:.1} MiB"),
+            None => "GNU time is needed for memory".to_owned(),
+        }
+    }
+
     fn peak_mib(&self, stop: &str) -> Option<f64> {
         let file = self.sandbox.path("peak");
-        let args = ["-f", "%M", "-o", file.to_str()?, GOTCHAS];
+        let collector = self.programs.gotchas.to_str()?;
+        let args = ["-f", "%M", "-o", file.to_str()?, collector];
         self.sandbox.time("time", &args, stop).ok()?;
         let output = fs::read_to_string(file).ok()?;
         let kib: f64 = output.lines().last()?.parse().ok()?;
@@ -162,13 +159,39 @@ impl<'a> Bench<'a> {
     }
 
     fn later_calls(&self, session: &str) -> io::Result<()> {
-        let mut transcript = File::options().append(true).open(&self.transcript)?;
-        let mut turns = 0;
+        let time_hook = |name: &str, event: &str, fields: Value| {
+            let payload = self.payload(session, event, fields);
+            self.against_empty(name, WARM_RUNS, || self.hook(&payload))
+        };
+        self.hook(&self.payload(session, "SessionStart", json!({"source": "startup"})))?;
+        self.later_stops(session)?;
+
+        let mut shell = json!({"tool_name": "Bash", "tool_input": {"command": input::COMMAND}});
+        time_hook("Before a command", "PreToolUse", shell.clone())?;
+        shell["tool_response"] = json!({"stdout": input::passing_tests()});
+        time_hook("After a command", "PostToolUse", shell)?;
+        let file = self.sandbox.path("project/src/main.rs");
+        let read = json!({"tool_name": "Read", "tool_input": {"file_path": file}});
+        time_hook("Before a read", "PreToolUse", read)?;
+
+        let typed = json!({"prompt": "Add the next column to the export"});
+        time_hook("A typed prompt", "UserPromptSubmit", typed.clone())?;
+        let prompt = self.payload(session, "UserPromptSubmit", typed);
+        self.against_empty("A later prompt's health check", WARM_RUNS, || {
+            self.sandbox.time(&self.programs.health, &[], &prompt)
+        })
+    }
+
+    fn later_stops(&self, session: &str) -> io::Result<()> {
         let closing = json!({"last_assistant_message": "The tests pass."});
         let stop = self.payload(session, "Stop", closing);
+        self.sandbox.time(&self.programs.gotchas, &[], &stop)?;
+
+        let mut transcript = File::options().append(true).open(&self.transcript)?;
+        let mut turns = 0;
         for (name, collector) in [
-            ("gotchas-collector", GOTCHAS),
-            ("knowledge-collector", KNOWLEDGE),
+            ("gotchas-collector", &self.programs.gotchas),
+            ("knowledge-collector", &self.programs.knowledge),
         ] {
             let name = format!("Stop after one more turn, {name}");
             self.against_empty(&name, WARM_RUNS, || {
@@ -177,30 +200,7 @@ impl<'a> Bench<'a> {
                 self.sandbox.time(collector, &[], &stop)
             })?;
         }
-
-        let call = json!({
-            "tool_name": "Bash",
-            "tool_input": {"command": input::COMMAND},
-            "tool_response": {"stdout": input::passing_tests()},
-        });
-        for event in ["PreToolUse", "PostToolUse"] {
-            let payload = self.payload(session, event, call.clone());
-            self.against_empty(&format!("{event} that matches nothing"), WARM_RUNS, || {
-                self.sandbox.time(LESSONBOOK, &["hook"], &payload)
-            })?;
-        }
-
-        let file = self.sandbox.path("project/src/main.rs");
-        let read = json!({"tool_name": "Read", "tool_input": {"file_path": file}});
-        let read = self.payload(session, "PreToolUse", read);
-        self.against_empty("A read that matches nothing", WARM_RUNS, || {
-            self.sandbox.time(LESSONBOOK, &["hook"], &read)
-        })?;
-
-        let prompt = self.payload(session, "UserPromptSubmit", json!({"prompt": "Go on"}));
-        self.against_empty("A later prompt's health check", WARM_RUNS, || {
-            self.sandbox.time(HEALTH, &[], &prompt)
-        })
+        self.against_empty("Stop, lessonbook hook", WARM_RUNS, || self.hook(&stop))
     }
 
     fn mine(&self, sessions: &[PathBuf], copies: usize) -> io::Result<()> {
@@ -212,18 +212,19 @@ impl<'a> Bench<'a> {
             fs::copy(&sessions[index % sessions.len()], copy)?;
         }
         let mine = |threads: usize| {
-            let mut command = self.sandbox.command(LESSONBOOK, &["mine", "--dry-run"]);
+            let args = ["mine", "--dry-run"];
+            let mut command = self.sandbox.command(&self.programs.lessonbook, &args);
             command.arg(&folder);
             command.env("RAYON_NUM_THREADS", threads.to_string());
             sandbox::time(&mut command, "")
         };
         let cores = std::thread::available_parallelism()?.get();
-        let (on_all, on_one) = compare(MINE_RUNS, || mine(cores), || mine(1))?;
+        let [on_all, on_one] = compare(MINE_RUNS, [&mut || mine(cores), &mut || mine(1)])?;
+        let gain = on_one / on_all;
         report(
             &format!("mine, {count} sessions"),
             on_all,
-            on_one / on_all,
-            &format!("as fast on {cores} cores as on one"),
+            &format!("{gain:5.2} × as fast on {cores} cores as on one"),
         );
         Ok(())
     }
@@ -241,6 +242,11 @@ impl<'a> Bench<'a> {
         Ok(())
     }
 
+    fn hook(&self, payload: &str) -> io::Result<Duration> {
+        let program = &self.programs.lessonbook;
+        self.sandbox.time(program, &["hook"], payload)
+    }
+
     fn payload(&self, session: &str, event: &str, fields: Value) -> String {
         self.sandbox
             .payload(session, &self.transcript, event, fields)
@@ -250,12 +256,18 @@ impl<'a> Bench<'a> {
         &self,
         name: &str,
         runs: usize,
-        ours: impl FnMut() -> io::Result<Duration>,
+        mut ours: impl FnMut() -> io::Result<Duration>,
     ) -> io::Result<()> {
-        let start_empty = || self.sandbox.time(self.empty_program, &[], "{}");
-        let (ours, empty) = compare(runs, ours, start_empty)?;
-        let compared_with = format!("an empty process ({empty:.2} ms)");
-        report(name, ours, ours / empty, &compared_with);
+        let mut empty = || self.sandbox.time(&self.programs.empty, &[], "{}");
+        let mut like_ours = || self.sandbox.time(&self.programs.empty_like_ours, &[], "{}");
+        let [ours, empty, like_ours] = compare(runs, [&mut ours, &mut empty, &mut like_ours])?;
+        let comparison = format!(
+            "{:5.2} × an empty process ({empty:.2} ms), {:5.2} × one linked like ours \
+             ({like_ours:.2} ms)",
+            ours / empty,
+            ours / like_ours
+        );
+        report(name, ours, &comparison);
         Ok(())
     }
 }

@@ -15,7 +15,10 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new() -> io::Result<Self> {
         let root = tempfile::tempdir()?;
-        fs::create_dir_all(root.path().join("project/.git"))?;
+        let git = root.path().join("project/.git");
+        fs::create_dir_all(git.join("objects"))?;
+        fs::create_dir_all(git.join("refs"))?;
+        fs::write(git.join("HEAD"), "ref: refs/heads/main\n")?;
         Ok(Self { root })
     }
 
@@ -32,6 +35,7 @@ impl Sandbox {
             .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
             .env("HOME", self.path("home"))
             .env("CLAUDE_CONFIG_DIR", self.path("config"))
+            .env("CLAUDE_PROJECT_DIR", self.path("project"))
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
@@ -74,19 +78,18 @@ pub fn time(command: &mut Command, stdin: &str) -> io::Result<Duration> {
     Ok(started.elapsed())
 }
 
-/// The median milliseconds of each. They take turns, so that a change in load falls on both.
-pub fn compare(
+/// The median milliseconds of each. They take turns, so that a change in load falls on all.
+pub fn compare<const N: usize>(
     runs: usize,
-    mut first: impl FnMut() -> io::Result<Duration>,
-    mut second: impl FnMut() -> io::Result<Duration>,
-) -> io::Result<(f64, f64)> {
-    let mut first_times = Vec::new();
-    let mut second_times = Vec::new();
+    mut rivals: [&mut dyn FnMut() -> io::Result<Duration>; N],
+) -> io::Result<[f64; N]> {
+    let mut times = [const { Vec::new() }; N];
     for _ in 0..runs {
-        first_times.push(first()?);
-        second_times.push(second()?);
+        for (rival, times) in rivals.iter_mut().zip(&mut times) {
+            times.push(rival()?);
+        }
     }
-    Ok((median_ms(first_times), median_ms(second_times)))
+    Ok(times.map(median_ms))
 }
 
 fn median_ms(mut times: Vec<Duration>) -> f64 {

@@ -1,10 +1,10 @@
 //! The triggers in scope, cached so that a tool call reads one file and parses no Markdown.
 //!
-//! The file has three parts: the paths that it was made from, each with its stamp; a line of
+//! The file has three parts: the stamps of the paths that it was made from; a line of
 //! literals for each trigger; and the triggers. A call that matches nothing never reads the last.
 
 use super::literals::{self, Haystack};
-use super::watched;
+use super::{stamps, watched};
 use crate::store::Places;
 use crate::{Lesson, LessonFile, LessonKey, LessonSet, SkillFolder};
 use lessonbook_core::lesson::{Guard, LessonKind, TriggerKind, Triggers};
@@ -16,7 +16,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 /// Changes whenever the same files would give another index.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 3");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 4");
 /// Enough to tell apart the few sets of skills that the sessions of one checkout see.
 const KEY_DIGITS: usize = 12;
 /// In bytes. The start of a usual index then takes one read.
@@ -48,8 +48,8 @@ pub enum Moment {
 pub fn candidates(places: &Places, moment: Moment, text: String) -> Vec<Trigger> {
     let haystack = Haystack::new(text);
     let parents = places.agent.skill_parents(places);
-    let parents: String = parents.iter().map(|path| path.to_string_lossy()).collect();
-    let key = short_id(&[FORMAT, &parents], KEY_DIGITS);
+    let scope: String = parents.iter().map(|path| path.to_string_lossy()).collect();
+    let key = short_id(&[FORMAT, &scope], KEY_DIGITS);
     let state = places.checkout_state().child(&key);
     if let Some(mut index) = open_if_current(&state.path().join(moment.file_name()))
         && let Some(found) = search(&mut index, &haystack)
@@ -65,7 +65,7 @@ pub fn candidates(places: &Places, moment: Moment, text: String) -> Vec<Trigger>
         return Vec::new();
     }
     let paths = watched::paths(places, &files);
-    let stamps: Option<String> = paths.iter().map(|path| stamp_line(path)).collect();
+    let stamps = stamps::lines_for(&parents, &paths);
     let index = index_of(
         &LessonSet::of_files(places, |file| kinds.contains(&file.kind)),
         moment,
@@ -80,10 +80,6 @@ pub fn candidates(places: &Places, moment: Moment, text: String) -> Vec<Trigger>
     search(index.as_bytes(), &haystack).unwrap_or_default()
 }
 
-fn stamp_line(path: &Path) -> Option<String> {
-    Some(format!("{:x} {}\n", watched::stamp(path), path.to_str()?))
-}
-
 /// The index, read past its stamps. `None` if it is missing, damaged or out of date.
 fn open_if_current(path: &Path) -> Option<impl BufRead + use<>> {
     // Opening a pipe would wait for ever.
@@ -92,31 +88,20 @@ fn open_if_current(path: &Path) -> Option<impl BufRead + use<>> {
     }
     let mut index = BufReader::with_capacity(BUFFER, File::open(path).ok()?);
     let mut line = Vec::new();
+    let mut stamps = Vec::new();
     loop {
         let line = str::from_utf8(next_line(&mut index, &mut line)?).ok()?;
         if line == END.trim_end() {
-            return Some(index);
+            return stamps::all_hold(&stamps).then_some(index);
         }
-        let (stamp, path) = line.split_once(' ')?;
-        if u64::from_str_radix(stamp, 16) != Ok(watched::stamp(Path::new(path))) {
-            return None;
-        }
+        stamps.push(line.to_owned());
     }
 }
 
 /// `None` if the index is damaged.
 fn search(mut index: impl BufRead, haystack: &Haystack) -> Option<Vec<Trigger>> {
+    let wanted = satisfied_lines(&mut index, haystack)?;
     let mut line = Vec::new();
-    let mut wanted = Vec::new();
-    for number in 0.. {
-        let literals = next_line(&mut index, &mut line)?;
-        if literals == END.trim_end().as_bytes() {
-            break;
-        }
-        if haystack.satisfies(literals) {
-            wanted.push(number);
-        }
-    }
     let mut found = Vec::new();
     for number in 0..wanted.last().map_or(0, |last| last + 1) {
         let trigger = next_line(&mut index, &mut line)?;
@@ -125,6 +110,37 @@ fn search(mut index: impl BufRead, haystack: &Haystack) -> Option<Vec<Trigger>> 
         }
     }
     Some(found)
+}
+
+/// The numbers of the lines of literals that the text satisfies. There can be thousands of lines,
+/// so they are tested where they lie in the buffer.
+fn satisfied_lines(index: &mut impl BufRead, haystack: &Haystack) -> Option<Vec<usize>> {
+    let mut satisfied = Vec::new();
+    let mut number = 0;
+    let mut is_the_end = |literals: &[u8]| {
+        if literals == END.trim_end().as_bytes() {
+            return true;
+        }
+        if haystack.satisfies(literals) {
+            satisfied.push(number);
+        }
+        number += 1;
+        false
+    };
+    let mut split_line = Vec::new();
+    loop {
+        let buffer = index.fill_buf().ok()?;
+        let mut start = 0;
+        let has_ended = memchr::memchr_iter(b'\n', buffer).any(|end| {
+            let line = &buffer[start..end];
+            start = end + 1;
+            is_the_end(line)
+        });
+        index.consume(start);
+        if has_ended || is_the_end(next_line(index, &mut split_line)?) {
+            return Some(satisfied);
+        }
+    }
 }
 
 fn next_line<'a>(index: &mut impl BufRead, line: &'a mut Vec<u8>) -> Option<&'a [u8]> {

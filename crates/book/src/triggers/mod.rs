@@ -8,6 +8,7 @@ mod index;
 mod learned;
 mod literals;
 mod results;
+mod stamps;
 mod trial;
 mod usual_command;
 mod watched;

@@ -4,7 +4,7 @@
 use crate::LessonFile;
 use crate::lessons::is_references;
 use crate::store::Places;
-use lessonbook_text::stable_hash;
+
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -30,11 +30,6 @@ pub fn paths(places: &Places, files: &[LessonFile]) -> Vec<PathBuf> {
     paths
 }
 
-/// It changes whenever the file does, or a folder's list of names. It is 0 if there is none.
-pub fn stamp(path: &Path) -> u64 {
-    path.metadata().map_or(0, |metadata| identity(&metadata))
-}
-
 /// Whether any change since `then` would show in its stamp.
 pub fn had_settled(path: &Path, then: SystemTime) -> bool {
     let Ok(modified) = path.metadata().map(|metadata| modified(&metadata)) else {
@@ -47,24 +42,7 @@ pub fn had_settled(path: &Path, then: SystemTime) -> bool {
     changed + settling < then || is_from_another_clock
 }
 
-fn identity(file: &Metadata) -> u64 {
-    let facts = [file.len(), modified(file).as_nanos() as u64];
-    #[cfg(unix)]
-    let facts = {
-        use std::os::unix::fs::MetadataExt;
-        let [length, modified] = facts;
-        [
-            length,
-            modified,
-            file.ino(),
-            file.ctime() as u64,
-            file.ctime_nsec() as u64,
-        ]
-    };
-    stable_hash(facts.map(u64::to_le_bytes).as_flattened())
-}
-
-fn modified(file: &Metadata) -> Duration {
+pub(super) fn modified(file: &Metadata) -> Duration {
     let time = file.modified().unwrap_or(UNIX_EPOCH);
     time.duration_since(UNIX_EPOCH).unwrap_or_default()
 }

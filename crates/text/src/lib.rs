@@ -7,12 +7,14 @@ mod plain;
 pub mod prose;
 mod redact;
 mod terms;
+mod trigrams;
 
 pub use paths::replace_folder;
 pub use phrases::{Hit, PhraseTable, has_any, has_phrase};
 pub use plain::{clip, code_span, ends, one_line, printable, shell_word};
 pub use redact::{MASK, Redacted, without_secrets};
 pub use terms::Terms;
+pub use trigrams::Trigrams;
 
 /// A hash that is the same in every release and on every platform: stored ids are made from it.
 pub fn stable_hash(bytes: impl AsRef<[u8]>) -> u64 {

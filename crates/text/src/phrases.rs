@@ -9,6 +9,7 @@
 //! | a leading `^` | the start of the line |
 //! | a trailing `$` | the end of the line, but for closing punctuation |
 
+use crate::Trigrams;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -50,6 +51,13 @@ fn anchor(phrase: &str) -> &str {
     body.split(WILDCARDS)
         .max_by_key(|piece| piece.len())
         .unwrap_or(body)
+}
+
+/// The bytes of a phrase's first stretch of plain text, or of its start.
+fn opening(phrase: &str) -> impl Iterator<Item = u8> {
+    let body = phrase.strip_prefix('^').unwrap_or(phrase);
+    let bytes = body.trim_start_matches(WILDCARDS).bytes();
+    bytes.take_while(|byte| *byte != WILDCARD_LEAD_BYTE && *byte != b'$')
 }
 
 /// Whether `at` lies inside an ASCII word.
@@ -104,26 +112,32 @@ pub struct Hit<R: 'static> {
     pub line: Range<usize>,
 }
 
-/// One phrase of one rule.
+/// One phrase of one rule. They sort in the order of the table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
     /// An index into the table's rules.
     rule: usize,
-    phrase: &'static str,
-    anchor: &'static str,
+    /// The same into that rule's phrases.
+    phrase: usize,
 }
 
-/// A line that holds the phrase of the entry with this index.
+/// A line that holds an entry's phrase.
 struct Match {
-    entry: usize,
+    entry: Entry,
     line: Range<usize>,
+}
+
+/// Finds the anchors of all entries in one pass.
+struct Automaton {
+    anchors: AhoCorasick,
+    entries: Vec<Entry>,
 }
 
 /// Searches text for the phrases of a table of rules.
 pub struct PhraseTable<R: 'static> {
     rules: &'static [R],
     phrases_of: fn(&R) -> &'static [&'static str],
-    entries: OnceLock<Vec<Entry>>,
-    automaton: OnceLock<Option<AhoCorasick>>,
+    automaton: OnceLock<Option<Automaton>>,
     bytes_searched: AtomicUsize,
 }
 
@@ -132,7 +146,7 @@ impl<R> PhraseTable<R> {
         Self {
             rules,
             phrases_of,
-            entries: OnceLock::new(),
+
             automaton: OnceLock::new(),
             bytes_searched: AtomicUsize::new(0),
         }
@@ -141,76 +155,80 @@ impl<R> PhraseTable<R> {
     /// One hit for each rule and line of the lower-case `text`, in the order of the table's
     /// phrases.
     pub fn hits(&self, text: &str) -> Vec<Hit<R>> {
-        let entries = self.entries();
         let mut found = Vec::new();
-        let mut checked_until = vec![0; entries.len()];
-        self.for_each_anchor(text, |entry, at| {
-            if at < checked_until[entry] {
-                return;
+        for anchors in self.anchors_in(text).chunk_by(|a, b| a.0 == b.0) {
+            let mut checked_until = 0;
+            for &(entry, at) in anchors {
+                if at < checked_until {
+                    continue;
+                }
+                let line = line_around(text, at);
+                checked_until = line.end;
+                if has_phrase(&text[line.clone()], self.phrase_of(entry)) {
+                    found.push(Match { entry, line });
+                }
             }
-            let line = line_around(text, at);
-            checked_until[entry] = line.end;
-            if has_phrase(&text[line.clone()], entries[entry].phrase) {
-                found.push(Match { entry, line });
-            }
-        });
-        let rule_and_line = |found: &Match| (entries[found.entry].rule, found.line.start);
+        }
+        let rule_and_line = |found: &Match| (found.entry.rule, found.line.start);
         found.sort_by_key(|found| (rule_and_line(found), found.entry));
         found.dedup_by_key(|found| rule_and_line(found));
         found.sort_by_key(|found| found.entry);
         found
             .into_iter()
             .map(|Match { entry, line }| Hit {
-                rule: &self.rules[entries[entry].rule],
-                phrase: entries[entry].phrase,
+                rule: &self.rules[entry.rule],
+                phrase: self.phrase_of(entry),
                 line,
             })
             .collect()
     }
 
-    fn entries(&self) -> &[Entry] {
-        self.entries.get_or_init(|| {
-            let mut entries = Vec::new();
-            for (index, rule) in self.rules.iter().enumerate() {
-                entries.extend((self.phrases_of)(rule).iter().map(|&phrase| Entry {
-                    rule: index,
-                    phrase,
-                    anchor: anchor(phrase),
-                }));
-            }
-            entries
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.rules.iter().enumerate().flat_map(|(rule, data)| {
+            (0..(self.phrases_of)(data).len()).map(move |phrase| Entry { rule, phrase })
         })
     }
 
-    /// Calls `visit` with the index of an entry and an offset at which its anchor stands.
-    fn for_each_anchor(&self, text: &str, mut visit: impl FnMut(usize, usize)) {
-        if let Some(automaton) = self.automaton_if_it_pays(text) {
-            for found in automaton.find_overlapping_iter(text) {
-                visit(found.pattern().as_usize(), found.start());
-            }
-            return;
-        }
-        for (index, entry) in self.entries().iter().enumerate() {
-            // Most anchors are absent, and `contains` says so faster than `match_indices`.
-            if text.contains(entry.anchor) {
-                for (at, _) in text.match_indices(entry.anchor) {
-                    visit(index, at);
-                }
-            }
-        }
+    fn phrase_of(&self, entry: Entry) -> &'static str {
+        (self.phrases_of)(&self.rules[entry.rule])[entry.phrase]
     }
 
-    fn automaton_if_it_pays(&self, text: &str) -> Option<&AhoCorasick> {
+    /// Each offset at which the anchor of an entry stands, in order.
+    fn anchors_in(&self, text: &str) -> Vec<(Entry, usize)> {
+        let mut found = Vec::new();
+        if let Some(Automaton { anchors, entries }) = self.automaton_if_it_pays(text) {
+            for anchor in anchors.find_overlapping_iter(text) {
+                found.push((entries[anchor.pattern().as_usize()], anchor.start()));
+            }
+            found.sort_unstable();
+            return found;
+        }
+        let trigrams = Trigrams::of(text);
+        for entry in self.entries() {
+            let phrase = self.phrase_of(entry);
+            if trigrams.allow(opening(phrase)) {
+                found.extend(
+                    text.match_indices(anchor(phrase))
+                        .map(|(at, _)| (entry, at)),
+                );
+            }
+        }
+        found
+    }
+
+    fn automaton_if_it_pays(&self, text: &str) -> Option<&Automaton> {
         let searched_before = self.bytes_searched.fetch_add(text.len(), Ordering::Relaxed);
         if searched_before + text.len() <= AUTOMATON_PAYS_AFTER {
             return None;
         }
         let build = || {
-            AhoCorasick::builder()
+            let anchors = AhoCorasick::builder()
                 .kind(Some(AhoCorasickKind::ContiguousNFA))
                 .dense_depth(DENSE_DEPTH)
-                .build(self.entries().iter().map(|entry| entry.anchor))
-                .ok()
+                .build(self.entries().map(|entry| anchor(self.phrase_of(entry))))
+                .ok()?;
+            let entries = self.entries().collect();
+            Some(Automaton { anchors, entries })
         };
         self.automaton.get_or_init(build).as_ref()
     }

@@ -3,6 +3,7 @@
 
 use lessonbook_core::lesson::{FileGlob, TriggerKind, comparable};
 use lessonbook_core::shell::CommandTrigger;
+use lessonbook_text::Trigrams;
 use std::cmp::Reverse;
 
 /// No literal holds a space or a tab.
@@ -10,15 +11,11 @@ const AND: u8 = b' ';
 const OR: u8 = b'\t';
 /// More would seldom rule out another call, and every call reads them.
 const MOST_GROUPS: usize = 4;
-/// The table then takes one page, and a long output sets under half of its bits.
-const TRIGRAM_BITS: u32 = 15;
-/// Spreads the three bytes over the high bits.
-const GOLDEN_RATIO: u32 = 0x9e37_79b1;
 
 /// Lower-case text, with a table of its three-byte pieces that rules out most literals at once.
 pub struct Haystack {
     text: String,
-    trigrams: Vec<u64>,
+    trigrams: Trigrams,
 }
 
 /// A trigger's literals as one line. `None` if it can match nothing.
@@ -58,11 +55,7 @@ pub fn line_for(kind: TriggerKind, value: &str) -> Option<String> {
 impl Haystack {
     pub fn new(mut text: String) -> Self {
         text.make_ascii_lowercase();
-        let mut trigrams = vec![0; (1 << TRIGRAM_BITS) / 64];
-        for trigram in text.as_bytes().array_windows() {
-            let (word, bit) = place_of(trigram);
-            trigrams[word] |= bit;
-        }
+        let trigrams = Trigrams::of(&text);
         Self { text, trigrams }
     }
 
@@ -73,16 +66,7 @@ impl Haystack {
     }
 
     fn has(&self, literal: &[u8]) -> bool {
-        let is_known = |trigram| {
-            let (word, bit) = place_of(trigram);
-            self.trigrams[word] & bit != 0
-        };
-        literal.array_windows().all(is_known)
+        self.trigrams.allow(literal.iter().copied())
             && str::from_utf8(literal).is_ok_and(|literal| self.text.contains(literal))
     }
-}
-
-fn place_of(&[a, b, c]: &[u8; 3]) -> (usize, u64) {
-    let hash = u32::from_le_bytes([a, b, c, 0]).wrapping_mul(GOLDEN_RATIO) >> (32 - TRIGRAM_BITS);
-    (hash as usize / 64, 1 << (hash % 64))
 }

@@ -13,6 +13,7 @@ const OPENING_BYTES: usize = 400;
 /// Of each end of a call that is saved while its result is awaited.
 const KEPT_BYTES: usize = 600;
 
+const CWD_NOTE: &str = "Shell cwd was reset to ";
 const REFUSALS: [&str; 7] = [
     "The user doesn't want to",
     "Permission to use",
@@ -124,16 +125,15 @@ pub fn is_our_stop(output: &str) -> bool {
     starts(output, &["PreToolUse:", TAG]) && output.contains(TAG)
 }
 
-/// A short copy without secrets, fit to be saved while its result is awaited.
-pub fn redacted(mut tool: Tool) -> Tool {
+/// Makes it short and free of secrets, fit to be saved while its result is awaited.
+pub fn redact(tool: &mut Tool) {
     if let Tool::Shell { command: text, .. }
     | Tool::Edit { text, .. }
     | Tool::Mcp { input: text, .. }
-    | Tool::Builtin { input: text, .. } = &mut tool
+    | Tool::Builtin { input: text, .. } = tool
     {
         *text = Redacted::new(&ends(text, KEPT_BYTES)).to_string();
     }
-    tool
 }
 
 fn edit(input: &Input) -> Tool {
@@ -163,7 +163,10 @@ fn run(tool: Tool, outcome: Outcome, mut output: String, cwd: String) -> ToolRun
     {
         full_output = rest.lines().next().map(PathBuf::from);
     }
-    if let Some(note) = output.rfind("Shell cwd was reset to ") {
+    // `contains` is many times faster than `rfind`, and the note is rare.
+    if output.contains(CWD_NOTE)
+        && let Some(note) = output.rfind(CWD_NOTE)
+    {
         output.truncate(note);
     }
     ToolRun {

@@ -23,6 +23,9 @@ struct Call {
     cwd: String,
     record: Option<u64>,
     agent: Option<u64>,
+    /// It has not been redacted yet. One that was read back from its saved form has.
+    #[serde(skip)]
+    is_raw: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -139,14 +142,10 @@ impl Conversation {
     /// Called at the end of a read. Leaves nothing unreported, and no secret in what will be saved.
     pub fn pause(&mut self, visit: &mut dyn FnMut(Event)) {
         self.report_queued(Due::All, visit);
-        self.calls = self
-            .calls
-            .drain(..)
-            .map(|call| Call {
-                tool: tool::redacted(call.tool),
-                ..call
-            })
-            .collect();
+        for call in self.calls.iter_mut().filter(|call| call.is_raw) {
+            tool::redact(&mut call.tool);
+            call.is_raw = false;
+        }
     }
 
     fn assistant(&mut self, record: &Record, agent: Option<u64>, events: &mut Vec<EventKind>) {
@@ -190,6 +189,7 @@ impl Conversation {
                     cwd,
                     record: record.identity(),
                     agent,
+                    is_raw: true,
                 },
             );
         }

@@ -3,7 +3,7 @@
 
 use lessonbook_book::agent::{Protocol, Transcripts};
 use lessonbook_claude_code::ClaudeCode;
-use lessonbook_core::detect::{Detector, Failure, UserPatterns};
+use lessonbook_core::detect::{Detector, Examined, Failure, UserPatterns};
 use lessonbook_core::event::{Event, EventKind, Outcome, Position, Tool, ToolRun};
 use lessonbook_core::hook::Expected;
 use lessonbook_core::lesson::{
@@ -15,7 +15,8 @@ use lessonbook_text::Redacted;
 /// A transcript, or a hook's input.
 pub fn transcript(bytes: &[u8]) {
     let mut detector = Detector::default();
-    let mut observe = |event| detector.observe(&event, &UserPatterns::default());
+    let patterns = UserPatterns::default();
+    let mut observe = |event| detector.observe(&Examined::new(event, &patterns), &patterns);
     ClaudeCode.read_bytes(bytes, &mut observe);
     assert_findings_are_printable(detector);
     let _ = ClaudeCode.parse_call(bytes, Expected::Stop);
@@ -38,7 +39,8 @@ pub fn shell(bytes: &[u8]) {
             skill: None,
             kind: EventKind::Ran(run),
         };
-        detector.observe(&event, &UserPatterns::default());
+        let patterns = UserPatterns::default();
+        detector.observe(&Examined::new(event, &patterns), &patterns);
     }
     assert_findings_are_printable(detector);
     assert_printable(&Redacted::new(&text));

@@ -10,6 +10,7 @@ mod error;
 mod inbox;
 pub mod lessons;
 pub mod notices;
+mod read_ahead;
 mod recorded;
 mod review;
 mod rival;

@@ -1,10 +1,11 @@
 //! Feeds a session's transcript, and its subagents', to the detector.
 
 use crate::agent::{Cursor, SubagentCursors};
+use crate::read_ahead::Unread;
 use crate::store::Config;
 use crate::{Book, BookError};
-use lessonbook_core::detect::{Detector, Finding, Worth};
-use lessonbook_core::event::{Event, EventKind};
+use lessonbook_core::detect::{Detector, Examined, Finding, Worth};
+use lessonbook_core::event::EventKind;
 use lessonbook_text::prose;
 use serde::{Deserialize, Serialize};
 use std::io;
@@ -16,6 +17,9 @@ const MOST_FINDINGS: usize = 1000;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scan {
     cursor: Cursor,
+    /// The transcript's size when it was last read.
+    #[serde(default)]
+    size: u64,
     subagents: SubagentCursors,
     pub detector: Detector,
     /// Of the agent's latest message, for a Stop that does not bring it.
@@ -87,9 +91,17 @@ impl Scan {
         }
         let patterns = book.config().user_patterns();
         let mut cursor = std::mem::take(&mut self.cursor);
+        let size = path.metadata().map_err(unreadable(path))?.len();
+        let unread = Unread {
+            agent,
+            path,
+            cursor: &mut cursor,
+            bytes: size.saturating_sub(self.size),
+        };
         let mut is_working = false;
         let mut latest_words = None;
-        let mut visit = |event: Event| {
+        let visit = |examined: Examined| {
+            let event = &examined.event;
             if event.kind == EventKind::Turn {
                 self.note_closing(latest_words.take(), book);
                 if is_working {
@@ -98,13 +110,13 @@ impl Scan {
                 self.turn_line = event.at.line;
                 self.closing = Closing::default();
             }
-            self.detector.observe(&event, &patterns);
+            self.detector.observe(&examined, &patterns);
             if matches!(event.kind, EventKind::Turn | EventKind::Ran(_)) {
                 self.last_action_line = event.at.line;
             }
-            match event.kind {
+            match examined.event.kind {
                 EventKind::Proposed(text) => self.proposals.push((self.turn_line, text)),
-                EventKind::Said(_) if event.agent.is_some() => is_working = true,
+                EventKind::Said(_) if examined.event.agent.is_some() => is_working = true,
                 EventKind::Said(text) => {
                     is_working = true;
                     latest_words = Some(text);
@@ -118,13 +130,13 @@ impl Scan {
                 _ => {}
             }
         };
-        agent
-            .read(path, &mut cursor, &mut visit)
-            .map_err(unreadable(path))?;
+        unread.visit(&patterns, visit).map_err(unreadable(path))?;
+        self.size = size;
         self.cursor = cursor;
         self.note_closing(latest_words, book);
         agent.read_subagents(path, &mut self.subagents, &mut |event| {
-            self.detector.observe(&event, &patterns)
+            let examined = Examined::new(event, &patterns);
+            self.detector.observe(&examined, &patterns)
         });
         at_pause(self, Pause::EndOfFile);
         Ok(())

@@ -1,5 +1,6 @@
 //! Whole lines of a file that is still being written, in bounded memory.
 
+use super::long_strings::Shortener;
 use lessonbook_text::stable_hash;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -78,7 +79,7 @@ impl<'a, R: Read> Lines<'a, R> {
         self.offset.tail = (tail.len(), stable_hash(tail));
         self.offset.bytes += length as u64;
         self.offset.lines += u64::from(has_newline);
-        let is_whole = length == line.len();
+        let is_whole = length <= LONGEST_LINE;
         Ok(Some((
             number,
             if is_whole {
@@ -89,19 +90,23 @@ impl<'a, R: Read> Lines<'a, R> {
         )))
     }
 
-    /// Reads to the end of the line and returns its length. Of one that is too long, only the end
-    /// is kept.
+    /// Reads to the end of the line and returns its length in the file. Of one that is too long,
+    /// only the end is kept.
     fn gather(&mut self) -> io::Result<usize> {
+        self.gathered.clear();
+        let mut shortener = Shortener::default();
         let mut length = 0;
         loop {
-            self.gathered.clear();
-            length += self
-                .source
-                .by_ref()
-                .take(LONGEST_LINE as u64)
-                .read_until(b'\n', &mut self.gathered)?;
-            if self.gathered.len() < LONGEST_LINE || self.gathered.ends_with(b"\n") {
+            let mut piece = self.source.by_ref().take(BUFFER as u64);
+            let added = piece.read_until(b'\n', &mut self.gathered)?;
+            length += added;
+            if added < BUFFER || self.gathered.ends_with(b"\n") {
                 return Ok(length);
+            }
+            if length > LONGEST_LINE {
+                self.gathered.clear();
+            } else {
+                shortener.shorten(&mut self.gathered);
             }
         }
     }

@@ -3,6 +3,7 @@
 mod conversation;
 mod files;
 mod lines;
+mod long_strings;
 mod notification;
 mod prefilter;
 mod queue;

@@ -3,17 +3,10 @@
 use super::conversation::Conversation;
 use super::lines::{Lines, Offset};
 use lessonbook_book::agent::{Cursor, Visit};
-use lessonbook_core::event::Event;
+
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::{self, Read};
-use std::sync::mpsc;
-
-/// Below this, starting a thread costs more than it saves.
-const WORTH_A_THREAD: u64 = 8 * 1024 * 1024;
-/// Large enough for the threads to meet rarely, and small enough to keep memory flat.
-const BATCH_BYTES: usize = 256 * 1024;
-const BATCHES_IN_FLIGHT: usize = 2;
+use std::io::{self, Read, Seek};
 
 /// How far a transcript has been read, and what is needed to understand its next lines.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -50,7 +43,7 @@ impl Reader {
         self.conversation.has_records
     }
 
-    pub fn continues(&self, file: &mut File) -> bool {
+    pub fn continues(&self, file: &mut (impl Read + Seek)) -> bool {
         self.offset.still_holds(file)
     }
 
@@ -66,37 +59,6 @@ impl Reader {
 
     pub fn read_file(&mut self, mut file: File, visit: Visit) -> io::Result<()> {
         self.offset.seek(&mut file)?;
-        if file.metadata()?.len().saturating_sub(self.bytes_read()) < WORTH_A_THREAD {
-            return self.read(file, visit);
-        }
-        // Parsing and detection cost about the same, so a long read does them side by side.
-        let (sender, batches) = mpsc::sync_channel(BATCHES_IN_FLIGHT);
-        std::thread::scope(|scope| {
-            let parse = move || self.read_in_batches(file, &sender);
-            let parser = std::thread::Builder::new().spawn_scoped(scope, parse)?;
-            batches.into_iter().flatten().for_each(visit);
-            parser
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    }
-
-    fn read_in_batches(
-        &mut self,
-        file: File,
-        sender: &mpsc::SyncSender<Vec<Event>>,
-    ) -> io::Result<()> {
-        let mut batch = Vec::new();
-        let mut bytes = 0;
-        let result = self.read(file, &mut |event| {
-            bytes += event.size();
-            batch.push(event);
-            if bytes > BATCH_BYTES {
-                bytes = 0;
-                sender.send(std::mem::take(&mut batch)).ok();
-            }
-        });
-        sender.send(batch).ok();
-        result
+        self.read(file, visit)
     }
 }

@@ -1,4 +1,5 @@
 use super::lines::LONGEST_LINE;
+use super::long_strings::KEPT_BYTES;
 use super::reader::Reader;
 use lessonbook_core::event::Event;
 use lessonbook_core::event::{EventKind, Outcome, Tool, Via};
@@ -203,6 +204,33 @@ fn damage_costs_only_its_own_line() {
     let events = read_on(&mut Reader::default(), &text);
     assert_eq!(runs(&events), [("make", Outcome::Failed)]);
     assert_eq!(typed(&events), [(7, "last", Via::Prompt)]);
+}
+
+#[test]
+fn a_huge_text_keeps_both_ends_whatever_it_is_made_of() {
+    for (piece, shift) in [
+        ("word ", 0),
+        ("한글", 1),
+        ("\u{1}", 2),
+        ("a\\\"\n", 3),
+        ("\\한", 4),
+    ] {
+        let body = piece.repeat(6 * KEPT_BYTES / piece.len());
+        let text = format!("start{}{body}end", "-".repeat(shift));
+        let records = jsonl(&[user(text.as_str()), user("next")]);
+        let mut reader = Reader::default();
+        let events = read_on(&mut reader, &records);
+        let [(1, kept, _), (2, "next", _)] = typed(&events)[..] else {
+            panic!("a record with {piece:?} was lost");
+        };
+        // An escape takes up to six bytes of the line.
+        let sure = KEPT_BYTES / 7;
+        assert!(kept.starts_with(&text[..text.floor_char_boundary(sure)]));
+        assert!(kept.ends_with(&text[text.floor_char_boundary(text.len() - sure)..]));
+        assert!(kept.len() < 4 * KEPT_BYTES, "{piece:?}");
+        assert!(reader.continues(&mut std::io::Cursor::new(&records)));
+        assert_eq!(reader.bytes_read(), records.len() as u64);
+    }
 }
 
 #[test]

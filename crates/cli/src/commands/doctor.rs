@@ -7,7 +7,7 @@ use lessonbook_book::advice::{Health, Topic};
 use lessonbook_book::agent::{Setup, Status};
 use lessonbook_book::store::log;
 use lessonbook_book::{Book, Inbox, LessonFile};
-use lessonbook_core::detect::{Detector, UserPatterns, Worth};
+use lessonbook_core::detect::{Detector, Examined, UserPatterns, Worth};
 use lessonbook_text::without_secrets;
 use serde_json::json;
 
@@ -55,7 +55,8 @@ fn check_detection(book: &Book, report: &mut Report) {
     let mut detector = Detector::default();
     let sample = book.agent().facts().sample_transcript;
     book.agent().read_bytes(sample, &mut |event| {
-        detector.observe(&event, &UserPatterns::default())
+        let patterns = UserPatterns::default();
+        detector.observe(&Examined::new(event, &patterns), &patterns)
     });
     match detector
         .stop()

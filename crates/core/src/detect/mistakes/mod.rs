@@ -29,7 +29,7 @@ pub use rules::RULES;
 use crate::detect::files::{is_instruction_file, is_settings_file, is_source_file};
 use crate::detect::observation::Origin;
 use crate::detect::rule_fields::{Class, FixedBy, Role};
-use crate::detect::{Finding, UserPatterns, Worth, Written};
+use crate::detect::{Finding, Worth, Written};
 use crate::event::{Event, EventKind, FileRole, Outcome, Tool, ToolRun};
 use crate::shell::Command;
 use attempt::{Attempt, Change};
@@ -64,7 +64,7 @@ pub struct Mistakes {
 }
 
 impl Mistakes {
-    pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
+    pub fn observe(&mut self, event: &Event, failure: Option<&Failure>) {
         match &event.kind {
             EventKind::Turn => self.turn = Turn::default(),
             EventKind::Typed(typed) => self.turn.user_said(&typed.text),
@@ -76,9 +76,7 @@ impl Mistakes {
                     }
                 }
             }
-            EventKind::Ran(run) => {
-                self.follow(run, Failure::of(run, patterns).as_ref(), &Origin::of(event))
-            }
+            EventKind::Ran(run) => self.follow(run, failure, &Origin::of(event)),
             _ => {}
         }
     }

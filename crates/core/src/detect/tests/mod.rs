@@ -4,7 +4,9 @@ mod corrections;
 mod evidence;
 mod mistakes;
 
-use crate::detect::{Cause, Detector, Finding, FindingKind, Pattern, UserPatterns, Worth, Written};
+use crate::detect::{
+    Cause, Detector, Examined, Finding, FindingKind, Pattern, UserPatterns, Worth, Written,
+};
 use crate::event::{Event, EventKind, Outcome, Position, Tool, ToolRun, Typed, Via};
 
 pub fn run(tool: Tool, outcome: Outcome, output: &str) -> ToolRun {
@@ -66,15 +68,13 @@ fn detect_with(patterns: &UserPatterns, session: &[EventKind]) -> Vec<Finding> {
             line,
             ..Position::default()
         };
-        detector.observe(
-            &Event {
-                at,
-                agent: None,
-                skill: None,
-                kind: what.clone(),
-            },
-            patterns,
-        );
+        let event = Event {
+            at,
+            agent: None,
+            skill: None,
+            kind: what.clone(),
+        };
+        detector.observe(&Examined::new(event, patterns), patterns);
         detector = serde_json::from_str(&serde_json::to_string(&detector).unwrap()).unwrap();
     }
     detector.stop()

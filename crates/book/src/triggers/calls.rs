@@ -87,7 +87,10 @@ pub fn matching_call(places: &Places, call: &Call) -> Vec<Match> {
     let learned = Learned::read(places);
     let mut usual = learned.usual_commands(text);
     usual.retain(|(_, words)| CommandTrigger::new(words).is_ok_and(|words| words.matches(&script)));
-    matches.extend(learned_matches(places, &usual, &script));
+    // Passing the script on is what parses it.
+    if !usual.is_empty() {
+        matches.extend(learned_matches(places, &usual, &script));
+    }
     for found in &mut matches {
         if learned.is_quiet(&found.trigger) {
             found.effect = Effect::Quiet;

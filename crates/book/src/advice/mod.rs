@@ -129,7 +129,7 @@ fn check_instructions(book: &Book, advice: &mut Vec<Advice>) -> HealthLine {
 }
 
 fn to_shorten(places: &Places, path: &Path, lines: usize) -> Advice {
-    let own = places.read(path).ok().flatten().unwrap_or_default();
+    let own = places.read_or_empty(path);
     let imports = if own.lines().count() < lines {
         " with what it imports"
     } else {

@@ -97,10 +97,6 @@ impl InboxItem {
         self.sighting_in(&session_key(session_id)).is_some()
     }
 
-    pub fn was_asked_in(&self, session_id: &str) -> bool {
-        self.was_asked_at(&session_key(session_id))
-    }
-
     /// The state of the sessions that it was seen in.
     pub fn session_states(&self, places: &Places) -> Vec<StateFolder> {
         let mut folders = places.all_session_states().children();

@@ -139,11 +139,6 @@ impl LessonFile {
         Some(file(kind, None))
     }
 
-    /// Whether it is a project's file that git keeps out of commits, and so from teammates.
-    pub fn is_ignored_by_git(&self, places: &Places) -> bool {
-        places.is_in_project(&self.path) && places.project.ignores(&self.path)
-    }
-
     pub fn scope(&self) -> Scope {
         self.skill
             .as_ref()

@@ -15,17 +15,17 @@ pub struct Passage {
 
 pub fn read(places: &Places) -> Vec<Passage> {
     let agent = places.agent;
-    let text_of = |path: &Path| places.read(path).ok().flatten().unwrap_or_default();
+
     let mut found = Vec::new();
     for path in agent.instruction_files(places) {
-        let text = export::blanked(&text_of(&path));
+        let text = export::blanked(&places.read_or_empty(&path));
         found.extend(passages_of(places, &path, &text));
     }
     if agent.loads_memory(places) {
         let path = agent
             .memory_folder(places)
             .join(LessonKind::Memory.file_name());
-        let index = text_of(&path);
+        let index = places.read_or_empty(&path);
         let loaded = loaded_of_memory(&index, agent.facts());
         found.extend(passages_of(places, &path, loaded));
     }

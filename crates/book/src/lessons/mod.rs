@@ -13,7 +13,7 @@ pub use set::{LessonSet, Problem};
 
 use crate::store::Places;
 use crate::{LessonKey, SkillFolder};
-use lessonbook_core::lesson::{Entry, Promotion, Scope, without_comments};
+use lessonbook_core::lesson::{Entry, Promotion, Scope, visible};
 use lessonbook_text::{clip, printable};
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ impl Lesson {
     pub fn text(&self) -> String {
         match self.file.scope() {
             Scope::User => printable(&self.entry.text),
-            Scope::Project => printable(&without_comments(&self.entry.text)),
+            Scope::Project => visible(&self.entry.text),
         }
     }
 

@@ -124,6 +124,16 @@ impl Places {
         disk::read_text(path)
     }
 
+    /// For a file that is only consulted, where one that cannot be read says nothing.
+    pub fn read_or_empty(&self, path: &Path) -> String {
+        self.read(path).ok().flatten().unwrap_or_default()
+    }
+
+    /// Whether it is a project's file that git keeps out of commits, and so from teammates.
+    pub fn is_ignored_by_git(&self, path: &Path) -> bool {
+        self.is_in_project(path) && self.project.ignores(path)
+    }
+
     /// Reads a file that the user named, wherever it leads.
     pub fn read_named(path: &Path) -> Result<String, StoreError> {
         disk::read_text(path)?

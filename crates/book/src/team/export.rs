@@ -4,8 +4,8 @@ use super::{Fault, files_of_the_checkout};
 use crate::setup::Block;
 use crate::store::{Changes, Places};
 use crate::{BookError, Lesson, LessonFile, LessonSet, refused};
-use lessonbook_core::lesson::{LessonKind, Remainder, Scope, promotion, without_comments};
-use lessonbook_text::{code_span, conflict, printable};
+use lessonbook_core::lesson::{LessonKind, Remainder, Scope, promotion, visible};
+use lessonbook_text::{code_span, conflict};
 use std::path::{Path, PathBuf};
 
 const BLOCK: Block = Block {
@@ -76,7 +76,7 @@ impl Loaded {
     pub fn read(places: &Places) -> Self {
         let mut blocks = String::new();
         for path in places.agent.instruction_files(places) {
-            let text = places.read(&path).ok().flatten().unwrap_or_default();
+            let text = places.read_or_empty(&path);
             if let Ok(Some(block)) = BLOCK.find(&text) {
                 blocks += &text[block].replace('\r', "");
             }
@@ -164,8 +164,9 @@ fn item(places: &Places, lesson: &Lesson) -> String {
 }
 
 fn as_text(places: &Places, source: &str) -> String {
-    let visible = printable(&without_comments(source));
-    places.agent.inert_in_instructions(visible.trim_end())
+    places
+        .agent
+        .inert_in_instructions(visible(source).trim_end())
 }
 
 /// Each file of this checkout that has an export, with its text.

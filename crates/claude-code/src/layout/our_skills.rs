@@ -50,7 +50,7 @@ fn definition(places: &Places, name: &str) -> Option<String> {
     let skill = skills::find_from_the_start(places, name);
     let skill_file = skill.and_then(|skill| skills::file(places, &skill));
     let file = skill_file.or_else(|| command_file(places, name))?;
-    Some(places.read(&file).ok().flatten().unwrap_or_default())
+    Some(places.read_or_empty(&file))
 }
 
 fn command_file(places: &Places, name: &str) -> Option<PathBuf> {

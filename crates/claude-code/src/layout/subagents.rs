@@ -16,7 +16,7 @@ pub fn skills_of(places: &Places, subagent: &str) -> Vec<String> {
             if file.path().extension().is_none_or(|ending| ending != "md") {
                 continue;
             }
-            let text = places.read(file.path()).ok().flatten().unwrap_or_default();
+            let text = places.read_or_empty(file.path());
             if front_matter::name(&text).as_deref() == Some(subagent) {
                 return front_matter::list(&text, "skills");
             }

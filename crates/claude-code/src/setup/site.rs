@@ -98,7 +98,7 @@ impl<'a> Site<'a> {
         checkouts.push(project.main.clone());
         checkouts.iter().any(|checkout| {
             let path = checkout.join(LOCAL_INSTRUCTIONS);
-            let text = self.places.read(&path).ok().flatten().unwrap_or_default();
+            let text = self.places.read_or_empty(&path);
             self.files.iter().all(|(_, ours)| *ours != path) && text.contains(MARKDOWN_BLOCK.start)
         })
     }

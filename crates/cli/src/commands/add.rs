@@ -63,7 +63,7 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
     }
     carry_out(places, &review.action(), changes, options.mode)?;
     say_what_was_masked(&draft);
-    if review.file.is_ignored_by_git(places) {
+    if places.is_ignored_by_git(&review.file.path) {
         say("Git ignores that file, so the lesson will not be shared.");
     }
     Ok(())

@@ -1,8 +1,14 @@
 //! Text that a Markdown file holds but does not show.
 
+use lessonbook_text::printable;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::borrow::Cow;
 use std::ops::Range;
+
+/// What a reviewer of the rendered file would have seen of `text`.
+pub fn visible(text: &str) -> String {
+    printable(&without_comments(text))
+}
 
 /// `text` without its HTML comments, which a reviewer of the rendered file never sees. One in code
 /// is shown, and so it stays.

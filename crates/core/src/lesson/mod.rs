@@ -28,7 +28,7 @@ mod render;
 mod revise;
 mod trigger;
 
-pub use comments::without_comments;
+pub use comments::{visible, without_comments};
 pub use compare::{Gist, Likeness};
 pub use draft::{Draft, DraftError, Scope};
 pub use entry::{Entry, Style};

@@ -45,7 +45,7 @@ impl Definition {
 
     /// Empty if it does not exist.
     pub fn text(&self, places: &Places) -> String {
-        let text = places.read(self.path()).ok().flatten().unwrap_or_default();
+        let text = places.read_or_empty(self.path());
         match self {
             Self::Script(_) | Self::Program(_) => text,
             Self::PackageScript(_, name) => {

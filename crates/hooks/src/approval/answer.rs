@@ -71,7 +71,7 @@ fn carry_out(places: &Places, question: &Question, answer: &str) -> Result<Outco
 /// The dialog has just shown the entry and its whole path, so a short line is enough.
 fn confirmation(places: &Places, action: &Action, wording: &Wording) -> String {
     match action {
-        Action::Add { path, .. } if places.is_in_project(path) && places.project.ignores(path) => {
+        Action::Add { path, .. } if places.is_ignored_by_git(path) => {
             fill(wording.not_shared, &[&short_place(places, path)])
         }
         Action::Add { path, .. } | Action::Remember { note: path, .. } => {

@@ -3,10 +3,10 @@
 
 use lessonbook_book::store::Places;
 use lessonbook_book::{Lesson, LessonFile, LessonSet, Usage};
-use lessonbook_core::lesson::{Remainder, without_comments};
+use lessonbook_core::lesson::{Remainder, visible};
 use lessonbook_core::quote::length;
 use lessonbook_core::text;
-use lessonbook_text::{clip, printable};
+use lessonbook_text::clip;
 use std::collections::{BTreeSet, HashMap};
 
 /// The line on what was left out takes at most this, or a third of a small budget.
@@ -61,10 +61,6 @@ pub fn of<'a>(places: &Places, files: &[LessonFile], lessons: &'a LessonSet) -> 
         }
     });
     entries.chain(notes).collect()
-}
-
-fn visible(text: &str) -> String {
-    printable(&without_comments(text))
 }
 
 /// As many pieces as fit, and a line on the rest. Returns the lessons among them too.

@@ -15,6 +15,10 @@ pub fn replace_folder(text: &str, folder: &str, new: &str) -> String {
 }
 
 fn replace_spelling(text: &str, folder: &str, new: &str) -> String {
+    // `contains` is several times faster than `match_indices`.
+    if !text.contains(folder) {
+        return text.to_owned();
+    }
     let mut replaced = String::new();
     let mut copied_to = 0;
     for (start, _) in text.match_indices(folder) {

@@ -19,6 +19,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const LONGEST_GAP: usize = 90;
 /// Below this much text, plain searches are cheaper than building an automaton.
 const AUTOMATON_PAYS_AFTER: usize = 64 * 1024;
+/// A plain search goes through every phrase, so even a short text costs as much as this many bytes.
+const CHEAPEST_PLAIN_SEARCH: usize = 1024;
 /// A search spends most of its time this near the automaton's root, so those states get tables.
 const DENSE_DEPTH: usize = 3;
 const WILDCARDS: [char; 2] = ['…', '№'];
@@ -217,8 +219,8 @@ impl<R> PhraseTable<R> {
     }
 
     fn automaton_if_it_pays(&self, text: &str) -> Option<&Automaton> {
-        let searched_before = self.bytes_searched.fetch_add(text.len(), Ordering::Relaxed);
-        if searched_before + text.len() <= AUTOMATON_PAYS_AFTER {
+        let cost = text.len().max(CHEAPEST_PLAIN_SEARCH);
+        if self.bytes_searched.fetch_add(cost, Ordering::Relaxed) + cost <= AUTOMATON_PAYS_AFTER {
             return None;
         }
         let build = || {

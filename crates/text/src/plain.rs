@@ -9,7 +9,7 @@ pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     // Line by line, so that an escape that never ends swallows no more than its line.
     for line in text.split_inclusive('\n') {
-        if is_plain_ascii(line) {
+        if is_plain_ascii(line) || line.chars().all(is_kept) {
             out.push_str(line);
             continue;
         }
@@ -17,9 +17,7 @@ pub fn printable(text: &str) -> String {
         for piece in anstream::adapter::strip_str(body) {
             out.extend(piece.chars().filter_map(|c| match c {
                 '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
-                '\t' => Some(c),
-                _ if c.is_control() || is_invisible(c) => None,
-                _ => Some(c),
+                _ => is_kept(c).then_some(c),
             }));
         }
         if body.len() < line.len() {
@@ -34,6 +32,11 @@ fn is_plain_ascii(text: &str) -> bool {
     text.bytes().fold(true, |plain, byte| {
         plain & ((b' '..=b'~').contains(&byte) | (byte == b'\n') | (byte == b'\t'))
     })
+}
+
+fn is_kept(c: char) -> bool {
+    let is_another_line_break = matches!(c, '\u{2028}' | '\u{2029}');
+    matches!(c, '\n' | '\t') || !(c.is_control() || is_another_line_break || is_invisible(c))
 }
 
 fn is_invisible(c: char) -> bool {

@@ -50,11 +50,7 @@ impl Redacted {
             let home = std::env::home_dir().unwrap_or_default();
             home.to_string_lossy().into_owned()
         });
-        Self(without_secrets(&replace_folder(
-            &printable(text),
-            &HOME,
-            "~",
-        )))
+        Self(mask_all(replace_folder(&printable(text), &HOME, "~")))
     }
 
     /// One line of at most `max` characters. It is cut after redaction, so no part of a secret
@@ -70,7 +66,10 @@ impl Redacted {
 
 /// For the user's own terminal, where a path should be shown as it is.
 pub fn without_secrets(text: &str) -> String {
-    let mut text = printable(text);
+    mask_all(printable(text))
+}
+
+fn mask_all(mut text: String) -> String {
     // A mask changes how its neighbours read. Going on until nothing is found makes sure that
     // redacting twice is the same as redacting once.
     for _ in 0..MOST_PASSES {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Cutting further would make `sing` and `sed` one term.
 const SHORTEST_STEM: usize = 3;
 
-/// Words that say nothing of the subject, sorted for binary search.
+/// Words that say nothing of the subject.
 const FILLERS: &[&str] = &[
     "a", "an", "and", "are", "as", "at", "be", "but", "by", "can", "do", "for", "from", "here",
     "i", "if", "in", "is", "it", "its", "of", "on", "or", "our", "please", "s", "so", "t", "that",
@@ -63,7 +63,7 @@ impl Terms {
 
 fn word_terms(text: &str) -> Vec<u64> {
     text.split(|c: char| !c.is_alphanumeric() || is_cjk(c))
-        .filter(|word| !word.is_empty() && FILLERS.binary_search(word).is_err())
+        .filter(|word| !word.is_empty() && !FILLERS.contains(word))
         .map(|word| stable_hash(stem(word)))
         .collect()
 }

@@ -62,7 +62,9 @@ fn in_url(url: &str) -> Option<Span> {
 fn in_dsn(word: &str) -> Option<Span> {
     let (login, host) = word.rsplit_once('@')?;
     let (user, password) = login.rsplit_once(':')?;
-    if !host.starts_with(char::is_alphabetic) || is_listed(leading_word(host), "sha256 latest") {
+    if !host.starts_with(char::is_alphabetic)
+        || is_listed(leading_word(host), &["sha256", "latest"])
+    {
         return None;
     }
     let is_certain = host.starts_with("tcp(") || host.starts_with("unix(");

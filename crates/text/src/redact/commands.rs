@@ -4,24 +4,31 @@ use super::look::{Look, span_if};
 use super::scan::{Span, Value, is_listed, skip, value_at, words};
 
 /// Programs, and the flags by which they take a password.
-const PASSWORD_FLAGS: &[(&str, &[&str])] = &[
-    ("sshpass mongo mongosh mongodump mongorestore", &["-p"]),
-    ("login unlock-keychain create-keychain", &["-p"]),
-    ("sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub", &["-P"]),
-    ("redis-cli valkey-cli", &["-a"]),
-    ("ldapsearch ldapadd ldapmodify ldapwhoami", &["-w"]),
-    ("add-generic-password", &["-w"]),
-    ("ssh-keygen", &["-N", "-P"]),
-    ("openssl nuget", &["-k"]),
+#[rustfmt::skip]
+const PASSWORD_FLAGS: &[(&[&str], &[&str])] = &[
+    (&["sshpass", "mongo", "mongosh", "mongodump", "mongorestore"], &["-p"]),
+    (&["login", "unlock-keychain", "create-keychain"], &["-p"]),
+    (&["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub"], &["-P"]),
+    (&["redis-cli", "valkey-cli"], &["-a"]),
+    (&["ldapsearch", "ldapadd", "ldapmodify", "ldapwhoami"], &["-w"]),
+    (&["add-generic-password"], &["-w"]),
+    (&["ssh-keygen"], &["-N", "-P"]),
+    (&["openssl", "nuget"], &["-k"]),
 ];
 /// These take `-pPASSWORD`. After `-p` and a space comes something else.
-const JOINED_P: &str = "mysql mysqldump mysqladmin mariadb mariadb-dump 7z 7za rar unrar";
+#[rustfmt::skip]
+const JOINED_P: &[&str] = &[
+    "mysql", "mysqldump", "mysqladmin", "mariadb", "mariadb-dump", "7z", "7za", "rar", "unrar",
+];
 /// These take a user and a password as one word, such as `user:password`.
-const LOGIN_PAIRS: &str = "curl http https xh smbclient rpcclient lftp";
+#[rustfmt::skip]
+const LOGIN_PAIRS: &[&str] = &[
+    "curl", "http", "https", "xh", "smbclient", "rpcclient", "lftp",
+];
 /// These take `user/password@database`.
-const CONNECT_STRINGS: &str = "sqlplus sqlldr rman expdp impdp";
+const CONNECT_STRINGS: &[&str] = &["sqlplus", "sqlldr", "rman", "expdp", "impdp"];
 /// In `find -name mysql -print`, these are no passwords.
-const FIND_FLAGS: &str = "-print -print0 -printf -path -prune -perm";
+const FIND_FLAGS: &[&str] = &["-print", "-print0", "-printf", "-path", "-prune", "-perm"];
 const USER_FLAGS: [&str; 5] = ["-u", "-U", "--user", "--username", "--auth"];
 /// A line with one of these hands over a secret, in whichever argument looks like one.
 const HANDOVERS: &[&str] = &[
@@ -48,11 +55,15 @@ const HANDOVERS: &[&str] = &[
 
 pub fn find(text: &str) -> Vec<Span> {
     let handovers: Vec<&&str> = HANDOVERS.iter().filter(|h| text.contains(**h)).collect();
+    let connectors: Vec<&&str> = CONNECT_STRINGS
+        .iter()
+        .filter(|c| text.contains(**c))
+        .collect();
     let mut found = Vec::new();
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         let mut secrets = Vec::new();
-        if line.contains(" -") || CONNECT_STRINGS.split(' ').any(|name| line.contains(name)) {
+        if line.contains(" -") || connectors.iter().any(|name| line.contains(**name)) {
             secrets.extend(after_flags(line));
         }
         if handovers.iter().any(|handover| line.contains(**handover)) {
@@ -188,7 +199,7 @@ fn handed_over(line: &str) -> Vec<Span> {
     let mut found = Vec::new();
     let mut previous = "";
     for argument in arguments(line) {
-        let is_input = is_listed(previous, "echo printf <<<")
+        let is_input = is_listed(previous, &["echo", "printf", "<<<"])
             || previous.eq_ignore_ascii_case("by") && argument.is_quoted;
         let is_user = USER_FLAGS.contains(&previous) || previous.eq_ignore_ascii_case("user");
         previous = argument.text;

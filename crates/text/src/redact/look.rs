@@ -27,20 +27,39 @@ const SHORTEST_HEX_KEY: usize = 16;
 /// A password seldom joins this many whole words, whereas `parseUtf8HeaderLine` does.
 const WORDS_IN_AN_IDENTIFIER: usize = 3;
 
-const COMMON_WORDS: &str = "a an and are argument as at auto basic be bearer bool boolean but by \
-    bytes can cannot changeit changeme command default denied disabled dummy empty enabled env \
-    error example expired failed fake false field file flag for from hidden if in include \
-    incorrect inherit instead int invalid is it masked missing mock must new nil no none not null \
-    number off ok omit on option optional or parameter pass passwd password placeholder prompt pw \
-    pwd read redacted required same-origin secret set stdin str string test text that the then to \
-    todo token true undefined unknown unset value varchar via was when which will with write yes";
+#[rustfmt::skip]
+const COMMON_WORDS: &[&str] = &[
+    "a", "an", "and", "are", "argument", "as", "at", "auto", "basic", "be", "bearer", "bool",
+    "boolean", "but", "by", "bytes", "can", "cannot", "changeit", "changeme", "command", "default",
+    "denied", "disabled", "dummy", "empty", "enabled", "env", "error", "example", "expired",
+    "failed", "fake", "false", "field", "file", "flag", "for", "from", "hidden", "if", "in",
+    "include", "incorrect", "inherit", "instead", "int", "invalid", "is", "it", "masked", "missing",
+    "mock", "must", "new", "nil", "no", "none", "not", "null", "number", "off", "ok", "omit", "on",
+    "option", "optional", "or", "parameter", "pass", "passwd", "password", "placeholder", "prompt",
+    "pw", "pwd", "read", "redacted", "required", "same-origin", "secret", "set", "stdin", "str",
+    "string", "test", "text", "that", "the", "then", "to", "todo", "token", "true", "undefined",
+    "unknown", "unset", "value", "varchar", "via", "was", "when", "which", "will", "with", "write",
+    "yes",
+];
 
 /// Names of ciphers, encodings and platforms, which take a number without being passwords.
-const TERMS: &str = "aes amd argon arm base bcrypt blake chacha curve ecdsa ed es float fido hmac \
-    hs http int ipv iso java jdk kerberos krb latin md mysql nistp node ntlmv oauth pbkdf pkcs \
-    postgres python rfc rs rsa saml scrypt secp sha sqlite tls tlsv uint utf uuid uuidv win";
+#[rustfmt::skip]
+const TERMS: &[&str] = &[
+    "aes", "amd", "argon", "arm", "base", "bcrypt", "blake", "chacha", "curve", "ecdsa", "ed", "es",
+    "float", "fido", "hmac", "hs", "http", "int", "ipv", "iso", "java", "jdk", "kerberos", "krb",
+    "latin", "md", "mysql", "nistp", "node", "ntlmv", "oauth", "pbkdf", "pkcs", "postgres",
+    "python", "rfc", "rs", "rsa", "saml", "scrypt", "secp", "sha", "sqlite", "tls", "tlsv", "uint",
+    "utf", "uuid", "uuidv", "win",
+];
 
-const STAND_IN_WORDS: &str = "your my here example placeholder dummy fake sample replace insert";
+#[rustfmt::skip]
+const STAND_IN_WORDS: &[&str] = &[
+    "your", "my", "here", "example", "placeholder", "dummy", "fake", "sample", "replace", "insert",
+];
+
+const UNITS: &[&str] = &[
+    "s", "ms", "m", "min", "h", "d", "days", "k", "kb", "mb", "gb", "bit", "bits", "bytes", "px",
+];
 
 /// The value's span, if it looks at least as secret as `least`.
 pub fn span_if(value: &Value, least: Look) -> Option<Span> {
@@ -149,9 +168,9 @@ fn is_measure(value: &str) -> bool {
     let body = value.trim_start_matches(['v', '^', '~']);
     let after = body.trim_start_matches(|c: char| c.is_ascii_digit());
     let goes_on = after.starts_with(['.', ':', ',']) && after[1..].starts_with(char::is_numeric);
-    let units = "s ms m min h d days k kb mb gb bit bits bytes px";
+
     let is_date = body.find('-') == Some("2024".len()) && after.starts_with('-');
-    after.len() < body.len() && (goes_on || is_date || is_listed(after, units))
+    after.len() < body.len() && (goes_on || is_date || is_listed(after, UNITS))
 }
 
 fn is_mixed(value: &str) -> bool {

@@ -15,14 +15,26 @@ pub enum Name {
     Password,
 }
 
-const SECRET_KEYS: &str = "api access secret private master signing encryption license licence \
-    account subscription auth app client consumer admin";
-const OTHER_KEYS: &str = "primary foreign sort cache partition public pub idempotency unique \
-    object row hash range routing storage host s3 translation project issue";
+#[rustfmt::skip]
+const SECRET_KEYS: &[&str] = &[
+    "api", "access", "secret", "private", "master", "signing", "encryption", "license", "licence",
+    "account", "subscription", "auth", "app", "client", "consumer", "admin",
+];
+#[rustfmt::skip]
+const OTHER_KEYS: &[&str] = &[
+    "primary", "foreign", "sort", "cache", "partition", "public", "pub", "idempotency", "unique",
+    "object", "row", "hash", "range", "routing", "storage", "host", "s3", "translation", "project",
+    "issue",
+];
 /// A name that ends in one of these describes a secret and does not hold it.
-const DESCRIPTIONS: &str = "file path dir name type id ids url uri endpoint method mode provider \
-    algorithm alg encoding format version count limit length len size ttl expiry expires at time \
-    timeout ref hash user username env var header prefix policy field label class error helper";
+#[rustfmt::skip]
+const DESCRIPTIONS: &[&str] = &[
+    "file", "path", "dir", "name", "type", "id", "ids", "url", "uri", "endpoint", "method", "mode",
+    "provider", "algorithm", "alg", "encoding", "format", "version", "count", "limit", "length",
+    "len", "size", "ttl", "expiry", "expires", "at", "time", "timeout", "ref", "hash", "user",
+    "username", "env", "var", "header", "prefix", "policy", "field", "label", "class", "error",
+    "helper",
+];
 
 impl Name {
     pub fn of(name: &str) -> Option<Self> {
@@ -67,7 +79,7 @@ impl Name {
             return Some(Self::Token);
         }
         if ends_with("pass") {
-            return (!is_listed(word, "bypass compass surpass")).then_some(Self::Token);
+            return (!is_listed(word, &["bypass", "compass", "surpass"])).then_some(Self::Token);
         }
         if ends_with("key") {
             return Self::of_key(&word[..word.len() - "key".len()], before);

@@ -47,10 +47,14 @@ const FOLLOWERS: [&str; 26] = [
 ];
 
 /// What stands before a value that is random and public.
-const PUBLIC_LABELS: &str = "id ids uid uuid guid ulid cuid hash digest checksum integrity etag \
-    fingerprint nonce cursor revision sha sha1 sha256 sha384 sha512 md5 h1 base64 rsa ed25519 \
-    nistp256 toolu srvtoolu msg req call chatcmpl cus pi price prod sub evt acct pk tmp \
-    ghsa session v";
+#[rustfmt::skip]
+const PUBLIC_LABELS: &[&str] = &[
+    "id", "ids", "uid", "uuid", "guid", "ulid", "cuid", "hash", "digest", "checksum", "integrity",
+    "etag", "fingerprint", "nonce", "cursor", "revision", "sha", "sha1", "sha256", "sha384",
+    "sha512", "md5", "h1", "base64", "rsa", "ed25519", "nistp256", "toolu", "srvtoolu", "msg",
+    "req", "call", "chatcmpl", "cus", "pi", "price", "prod", "sub", "evt", "acct", "pk", "tmp",
+    "ghsa", "session", "v",
+];
 
 pub fn find(text: &str) -> Vec<Span> {
     let mut found = with_symbols(text);

@@ -141,8 +141,7 @@ pub fn rest_of_line(text: &str, at: usize) -> &str {
     rest.split_once('\n').map_or(rest, |(line, _)| line)
 }
 
-/// Whether `word`, in any case, is in a list with spaces between its words.
-pub fn is_listed(word: &str, list: &str) -> bool {
-    let mut items = list.as_bytes().split(|byte| *byte == b' ');
-    items.any(|item| item.eq_ignore_ascii_case(word.as_bytes()))
+/// Whether `word` is in `list`, in any case.
+pub fn is_listed(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|item| item.eq_ignore_ascii_case(word))
 }

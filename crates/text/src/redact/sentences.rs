@@ -12,20 +12,35 @@ const MOST_WORDS_BETWEEN: usize = 7;
 const MOST_CHARACTERS_BETWEEN: usize = 12;
 
 /// What leads from the noun to its value.
-const LINKS: &str = "is are was be to now still its s use try = - -> => :";
+#[rustfmt::skip]
+const LINKS: &[&str] = &[
+    "is", "are", "was", "be", "to", "now", "still", "its", "s", "use", "try", "=", "-", "->", "=>",
+    ":",
+];
 /// After one of these, the sentence is still about the secret: "the token for CI is …".
-const CONTINUATIONS: &str = "for of on in at has got should must will value here i we";
+#[rustfmt::skip]
+const CONTINUATIONS: &[&str] = &[
+    "for", "of", "on", "in", "at", "has", "got", "should", "must", "will", "value", "here", "i",
+    "we",
+];
 /// After one of these, it is about something else.
-const CONJUNCTIONS: &str = "and but so because when if since";
+const CONJUNCTIONS: &[&str] = &["and", "but", "so", "because", "when", "if", "since"];
 /// What leads back from the noun to its value, as in "… as the password".
 const BACK_LINKS: &[&str] = &[
     " as the ", " as my ", " as ", " is the ", " is my ", "가 ", "이 ", "が", "作为", "是",
 ];
-const CJK_NOUNS: &str = "비밀번호 비번 패스워드 암호 토큰 시크릿 인증키 키는 키가 키를 키값 키: \
-    パスワード パスフレーズ パスは パス： 暗証番号 合言葉 トークン シークレット キーは キーを キー： 鍵は \
-    密码 密碼 口令 密钥 密鑰 秘钥 金鑰 令牌";
-const ACCOUNT_NOUNS: &str = "login account creds credentials";
-const CJK_ACCOUNT_NOUNS: &str = "계정 로그인 アカウント ログイン 账号 账户 帳號 登录";
+#[rustfmt::skip]
+const CJK_NOUNS: &[&str] = &[
+    "비밀번호", "비번", "패스워드", "암호", "토큰", "시크릿", "인증키", "키는", "키가", "키를",
+    "키값", "키:", "パスワード", "パスフレーズ", "パスは", "パス：", "暗証番号", "合言葉",
+    "トークン", "シークレット", "キーは", "キーを", "キー：", "鍵は", "密码", "密碼", "口令",
+    "密钥", "密鑰", "秘钥", "金鑰", "令牌",
+];
+const ACCOUNT_NOUNS: &[&str] = &["login", "account", "creds", "credentials"];
+#[rustfmt::skip]
+const CJK_ACCOUNT_NOUNS: &[&str] = &[
+    "계정", "로그인", "アカウント", "ログイン", "账号", "账户", "帳號", "登录",
+];
 
 pub fn find(text: &str) -> Vec<Span> {
     let mut found = in_cjk(text);
@@ -42,7 +57,7 @@ pub fn find(text: &str) -> Vec<Span> {
         } else if word.eq_ignore_ascii_case("key") && name.is_some() {
             found.extend(after_english_noun(text, span.end, Look::Random));
         }
-        if is_listed(word, ACCOUNT_NOUNS) || word == "in" && is_listed(previous, "log sign") {
+        if is_listed(word, ACCOUNT_NOUNS) || word == "in" && is_listed(previous, &["log", "sign"]) {
             found.extend(login_pair(text, span.end));
         }
         previous = word;
@@ -55,13 +70,15 @@ fn in_cjk(text: &str) -> Vec<Span> {
     if text.is_ascii() || !text.contains(is_cjk) {
         return found;
     }
-    for noun in CJK_NOUNS.split(' ') {
+    // `contains` is several times faster than `match_indices`, and most nouns are absent.
+    let is_there = |noun: &&&str| text.contains(**noun);
+    for noun in CJK_NOUNS.iter().filter(is_there) {
         for (start, _) in text.match_indices(noun) {
             found.extend(after_cjk_noun(text, start + noun.len()));
             found.extend(before_noun(text, start));
         }
     }
-    for noun in CJK_ACCOUNT_NOUNS.split(' ') {
+    for noun in CJK_ACCOUNT_NOUNS.iter().filter(is_there) {
         for (start, _) in text.match_indices(noun) {
             found.extend(login_pair(text, start + noun.len()));
         }
@@ -96,7 +113,7 @@ fn after_english_noun(text: &str, noun_end: usize, least: Look) -> Option<Span> 
         return None;
     }
     for (link, value) in words.iter().zip(words.iter().skip(1)) {
-        let is_owned = is_listed(first, "for of") && text[link.next..].starts_with(':');
+        let is_owned = is_listed(first, &["for", "of"]) && text[link.next..].starts_with(':');
         if (is_listed(link.text, LINKS) || is_owned) && Look::of(value.text) >= least {
             return Some(value.span());
         }

@@ -11,9 +11,16 @@ const SHORTEST_PLAIN_SECRET: usize = 4;
 /// A single word after an assignment is more likely a command than the rest of a passphrase.
 const FEWEST_MORE_WORDS: usize = 2;
 
-const SCHEMES: &str = "basic bearer token bot apikey digest negotiate";
-const RUNNERS: &str = "bash bun bundle cargo docker dotnet go make mvn node npm npx php pnpm \
-    poetry psql pytest python python3 rails sh sudo uv yarn and or in is to for before when";
+#[rustfmt::skip]
+const SCHEMES: &[&str] = &[
+    "basic", "bearer", "token", "bot", "apikey", "digest", "negotiate",
+];
+#[rustfmt::skip]
+const RUNNERS: &[&str] = &[
+    "bash", "bun", "bundle", "cargo", "docker", "dotnet", "go", "make", "mvn", "node", "npm", "npx",
+    "php", "pnpm", "poetry", "psql", "pytest", "python", "python3", "rails", "sh", "sudo", "uv",
+    "yarn", "and", "or", "in", "is", "to", "for", "before", "when",
+];
 
 /// How a name is joined to its value.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,14 +82,17 @@ fn secret_after(text: &str, name_span: Span, name: Name) -> Option<Span> {
 /// A name such as `test_token_refresh` is followed by all sorts of words.
 fn is_prose(word: &str, name: Name, link: Link) -> bool {
     let is_a_setting = word.contains('.') || !word.contains(char::is_lowercase);
-    link == Link::Beside && name == Name::Hint && !is_a_setting && !is_listed(word, "auth bearer")
+    link == Link::Beside
+        && name == Name::Hint
+        && !is_a_setting
+        && !is_listed(word, &["auth", "bearer"])
 }
 
 /// The label `value`, where it follows the name: `name: DB_PASSWORD, value: …`.
 fn value_label(text: &str, name_end: usize) -> Option<Span> {
     let start = skip(text, name_end, " \t\n,\"'\\");
     let word = leading_word(&text[start..]);
-    is_listed(word, "value --value --body").then_some(start..start + word.len())
+    is_listed(word, &["value", "--value", "--body"]).then_some(start..start + word.len())
 }
 
 /// The link that follows a name, and where its value starts.
@@ -153,7 +163,7 @@ fn is_plain_secret(text: &str, word: &str, name: Name, link: Link, value: &Value
     let after = rest_of_line(text, value.next).trim_end();
     if name == Name::Token {
         let is_specific = parts(word).count() > 1
-            || is_listed(word, "secret pwd apikey")
+            || is_listed(word, &["secret", "pwd", "apikey"])
             || word == "pass" && !text[..value.start].ends_with('`');
         let is_text = value.is_quoted && !value.text.contains(' ') || after.starts_with(';');
         let is_set = link == Link::Literal || link == Link::Assignment && value.is_quoted;

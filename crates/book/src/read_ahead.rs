@@ -1,18 +1,21 @@
-//! Reads and examines a long transcript on a thread of its own. That is about half of a scan's
-//! work, and needs nothing from the other half.
+//! Reads a long transcript on a thread of its own, while the caller follows its events. Whichever
+//! of the two is ahead examines them, so that neither waits for the other.
 
 use crate::agent::{Agent, Cursor};
 use lessonbook_core::detect::{Examined, UserPatterns};
+use lessonbook_core::event::Event;
 use std::io;
 use std::path::Path;
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
 
 /// Below this many bytes, starting a thread costs more than it saves.
 const WORTH_A_THREAD: u64 = 8 * 1024 * 1024;
 /// Large enough for the threads to meet rarely, and small enough to keep memory flat.
 const BATCH_BYTES: usize = 128 * 1024;
-/// Either thread is the slower one for a stretch, and the other should not have to wait for it.
-const BATCHES_IN_FLIGHT: usize = 8;
+const MOST_BATCHES_WAITING: usize = 16;
+/// With this many batches waiting, the reader is ahead.
+const A_LEAD: usize = 4;
 
 /// The part of a transcript after a cursor.
 pub struct Unread<'a> {
@@ -22,44 +25,59 @@ pub struct Unread<'a> {
     pub bytes: u64,
 }
 
+enum Batch {
+    Read(Vec<Event>),
+    Examined(Vec<Examined>),
+}
+
 impl Unread<'_> {
     pub fn visit(self, patterns: &UserPatterns, mut visit: impl FnMut(Examined)) -> io::Result<()> {
+        let examine = |event| Examined::new(event, patterns);
         if self.bytes < WORTH_A_THREAD {
-            return self.read(patterns, &mut visit);
+            return self.read(&mut |event| visit(examine(event)));
         }
-        let (sender, batches) = mpsc::sync_channel(BATCHES_IN_FLIGHT);
+        let (sender, batches) = mpsc::sync_channel(MOST_BATCHES_WAITING);
+        let waiting = &AtomicUsize::new(0);
+        let send = move |events: Vec<Event>| {
+            let batch = if waiting.fetch_add(1, Ordering::Relaxed) < A_LEAD {
+                Batch::Read(events)
+            } else {
+                Batch::Examined(events.into_iter().map(examine).collect())
+            };
+            sender.send(batch).ok();
+        };
         std::thread::scope(|scope| {
-            let read = move || self.read_in_batches(patterns, &sender);
+            let read = move || self.read_in_batches(send);
             let reader = std::thread::Builder::new().spawn_scoped(scope, read)?;
-            batches.into_iter().flatten().for_each(visit);
+            for batch in batches {
+                waiting.fetch_sub(1, Ordering::Relaxed);
+                match batch {
+                    Batch::Read(events) => events.into_iter().map(examine).for_each(&mut visit),
+                    Batch::Examined(events) => events.into_iter().for_each(&mut visit),
+                }
+            }
             reader
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 
-    fn read(self, patterns: &UserPatterns, visit: &mut dyn FnMut(Examined)) -> io::Result<()> {
-        self.agent.read(self.path, self.cursor, &mut |event| {
-            visit(Examined::new(event, patterns))
-        })
+    fn read(self, visit: &mut dyn FnMut(Event)) -> io::Result<()> {
+        self.agent.read(self.path, self.cursor, visit)
     }
 
-    fn read_in_batches(
-        self,
-        patterns: &UserPatterns,
-        sender: &SyncSender<Vec<Examined>>,
-    ) -> io::Result<()> {
+    fn read_in_batches(self, send: impl Fn(Vec<Event>)) -> io::Result<()> {
         let mut batch = Vec::new();
         let mut bytes = 0;
-        let result = self.read(patterns, &mut |examined| {
-            bytes += examined.event.size();
-            batch.push(examined);
+        let result = self.read(&mut |event| {
+            bytes += event.size();
+            batch.push(event);
             if bytes > BATCH_BYTES {
                 bytes = 0;
-                sender.send(std::mem::take(&mut batch)).ok();
+                send(std::mem::take(&mut batch));
             }
         });
-        sender.send(batch).ok();
+        send(batch);
         result
     }
 }

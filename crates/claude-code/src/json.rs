@@ -1,6 +1,7 @@
 //! Reads JSON values leniently: a field of an unexpected type is absent, and never fails its
 //! record.
 
+use bstr::ByteSlice;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -75,7 +76,8 @@ impl<'a> Lazy<'a> {
 
 /// A string that may hold half a surrogate pair, as tool output does when it is cut inside an
 /// emoji.
-struct Text(String);
+#[derive(Default)]
+pub struct Text(pub String);
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -88,19 +90,11 @@ impl<'de> Deserialize<'de> for Text {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
-                Ok(Text(decode(bytes)))
+                Ok(Text(bytes.to_str_lossy().into_owned()))
             }
         }
         deserializer.deserialize_bytes(Lossy)
     }
-}
-
-/// The strict check is several times faster than the lossy one, and nearly always enough.
-pub fn decode(bytes: &[u8]) -> String {
-    std::str::from_utf8(bytes).map_or_else(
-        |_| String::from_utf8_lossy(bytes).into_owned(),
-        str::to_owned,
-    )
 }
 
 struct Fields<'a>(Vec<(String, Lazy<'a>)>);

@@ -1,6 +1,6 @@
 //! Claude Code's tools, and the ways in which it words their results.
 
-use crate::json::Lazy;
+use crate::json::{Lazy, Text};
 use crate::{FACTS, layout};
 use lessonbook_core::event::{Outcome, Tool, ToolRun};
 use lessonbook_core::names::TAG;
@@ -44,37 +44,45 @@ const BUILTINS: [&str; 7] = [
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Input<'a> {
+struct ShellInput<'a> {
+    command: Text,
     #[serde(borrow)]
-    command: Lazy<'a>,
     run_in_background: Lazy<'a>,
+}
+
+/// What is written is most of an edit's input, and is wanted only for some files.
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct EditedFile {
     #[serde(alias = "notebook_path")]
-    file_path: Lazy<'a>,
-    #[serde(alias = "content", alias = "edits")]
+    file_path: Text,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Written<'a> {
+    #[serde(borrow, alias = "content", alias = "edits")]
     new_string: Lazy<'a>,
-    skill: Lazy<'a>,
-    questions: Lazy<'a>,
 }
 
 pub fn named(name: &str, json: Lazy) -> Tool {
-    let input = || json.parse::<Input>().unwrap_or_default();
     // Editors that speak ACP offer the built-in tools again under this prefix.
     match name.strip_prefix("mcp__acp__").unwrap_or(name) {
         shell @ ("Bash" | "PowerShell") => {
-            let input = input();
+            let input: ShellInput = json.parse().unwrap_or_default();
             Tool::Shell {
-                command: text(input.command),
+                command: input.command.0,
                 powershell: shell == "PowerShell",
                 background: input.run_in_background.is_true(),
             }
         }
-        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => edit(&input()),
+        "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => edit(json),
         "Skill" => Tool::Skill {
-            name: text(input().skill).trim_start_matches('/').to_owned(),
+            name: text(json.get("skill")).trim_start_matches('/').to_owned(),
         },
         "Task" | "Agent" => Tool::Agent,
         question if question == FACTS.question_tool => Tool::Question {
-            ours: input().questions.raw().contains(TAG),
+            ours: json.get("questions").raw().contains(TAG),
         },
         mcp if mcp.starts_with("mcp__") => Tool::Mcp {
             name: mcp.to_owned(),
@@ -136,16 +144,10 @@ pub fn redact(tool: &mut Tool) {
     }
 }
 
-fn edit(input: &Input) -> Tool {
-    let path = text(input.file_path);
-    let of_edits = || {
-        let edits = input.new_string.items().into_iter();
-        edits
-            .map(|edit| text(edit.get("new_string")) + "\n")
-            .collect()
-    };
+fn edit(input: Lazy) -> Tool {
+    let Text(path) = input.parse::<EditedFile>().unwrap_or_default().file_path;
     let text = if path.ends_with(".md") {
-        input.new_string.text().unwrap_or_else(of_edits)
+        written_by(input)
     } else {
         String::new()
     };
@@ -154,6 +156,17 @@ fn edit(input: &Input) -> Tool {
         path,
         text,
     }
+}
+
+fn written_by(input: Lazy) -> String {
+    let Written { new_string } = input.parse().unwrap_or_default();
+    let of_edits = || {
+        let edits = new_string.items().into_iter();
+        edits
+            .map(|edit| text(edit.get("new_string")) + "\n")
+            .collect()
+    };
+    new_string.text().unwrap_or_else(of_edits)
 }
 
 fn run(tool: Tool, outcome: Outcome, mut output: String, cwd: String) -> ToolRun {
@@ -181,7 +194,7 @@ fn has_timed_out(output: &str) -> bool {
 }
 
 fn starts(output: &str, prefixes: &[&str]) -> bool {
-    let text = output.trim_start_matches("Error: ");
+    let text = output.strip_prefix("Error: ").unwrap_or(output);
     prefixes.iter().any(|prefix| text.starts_with(prefix))
 }
 

@@ -14,7 +14,7 @@ use crate::store::{Places, StoreError};
 use crate::{Declined, Inbox, InboxItem, Lesson, LessonSet};
 use chrono::NaiveDate;
 use lessonbook_core::detect::{Finding, FindingKind, Written};
-use lessonbook_core::lesson::{LessonKind, comparable};
+use lessonbook_core::lesson::{LessonKind, TriggerKind, comparable};
 use lessonbook_text::{Terms, prose};
 use mistake::Mistake;
 use statement::Statement;
@@ -80,10 +80,11 @@ impl Searchable {
     }
 
     fn of(lesson: &Lesson) -> Self {
-        let on_error = lesson.entry.on_error();
+        let triggers = lesson.entry.triggers();
+        let on_error = triggers.get(TriggerKind::OnError).iter();
         Self {
-            on_error: on_error.iter().map(|text| comparable(text)).collect(),
-            on_command: lesson.entry.on_command(),
+            on_error: on_error.map(|text| comparable(text)).collect(),
+            on_command: triggers.get(TriggerKind::OnCommand).to_vec(),
             ..Self::new(&lesson.entry.prose())
         }
     }

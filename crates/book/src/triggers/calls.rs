@@ -154,7 +154,7 @@ impl Call<'_> {
         }
         for command in script.commands() {
             let core = command.core();
-            if SHOW_A_FILE.contains(&core.program().as_str()) {
+            if SHOW_A_FILE.contains(&core.program().as_ref()) {
                 let folder = self.cwd.join(command.dir.as_deref().unwrap_or_default());
                 let named = core.operands().into_iter().map(|name| folder.join(name));
                 paths.extend(named.filter(|path| path.is_file()));

@@ -92,9 +92,9 @@ fn words_of(command: &Command) -> Option<String> {
     let is_a_relative_path = |word: &&str| is_made_of(word, "-_./");
     let program = inner.program();
     let typed = Some(inner.typed_program()).filter(is_a_relative_path);
-    let mut words = vec![typed.or(Some(program.as_str()).filter(is_a_relative_path))?];
+    let mut words = vec![typed.or(Some(program.as_ref()).filter(is_a_relative_path))?];
     let mut operands = inner.operands().into_iter();
-    if INTERPRETERS.contains(&program.as_str()) {
+    if INTERPRETERS.contains(&program.as_ref()) {
         words.push(operands.next().filter(is_a_relative_path)?);
     } else if let Some(subcommand) = operands.next().filter(is_a_name) {
         words.push(subcommand);

@@ -9,6 +9,7 @@ use super::typed::{self, UserText};
 use super::wire::{Block, Message, Record};
 use crate::json::Lazy;
 use crate::tool;
+use bstr::ByteSlice;
 use lessonbook_core::event::{
     Event, EventKind, Outcome, Position, Skill, Tool, ToolRun, Typed, Via,
 };
@@ -57,7 +58,8 @@ impl Conversation {
             self.has_records = true;
             return;
         }
-        let Ok(record) = serde_json::from_slice::<Record>(bytes) else {
+        let text = bytes.to_str_lossy();
+        let Some(record) = Record::parse(&text) else {
             return;
         };
         self.has_records = true;
@@ -68,16 +70,10 @@ impl Conversation {
         let at = || Position {
             line,
             record: record.identity(),
-            time: record
-                .timestamp
-                .name()
-                .chars()
-                .filter(|c| c.is_ascii_digit() || "-:.TZ".contains(*c))
-                .take(24)
-                .collect(),
+            time: record.time(),
         };
         let mut events = Vec::new();
-        match record.kind.name() {
+        match record.kind {
             "assistant" => {
                 self.report_queued(Due::Taken, visit);
                 self.assistant(&record, agent, &mut events);
@@ -167,11 +163,11 @@ impl Conversation {
         for block in content
             .blocks
             .iter()
-            .filter(|block| block.kind.name() == "tool_use")
+            .filter(|block| block.kind == "tool_use")
         {
-            let id = block.id.name().to_owned();
+            let id = block.id.to_owned();
             let cwd = record.cwd.text().unwrap_or_default();
-            let tool = tool::named(block.name.name(), block.input);
+            let tool = tool::named(block.name, block.input);
             if tool == (Tool::Question { ours: true }) {
                 let questions = block.input.get("questions").items().into_iter();
                 let texts = questions.filter_map(|question| question.get("question").text());
@@ -202,7 +198,7 @@ impl Conversation {
         let results: Vec<&Block> = content
             .blocks
             .iter()
-            .filter(|block| block.kind.name() == "tool_result")
+            .filter(|block| block.kind == "tool_result")
             .collect();
         results
             .iter()
@@ -297,7 +293,7 @@ impl Conversation {
     }
 
     fn result(&mut self, record: &Record, block: &Block, events: &mut Vec<EventKind>) {
-        let Some(call) = self.take_call(block.tool_use_id.name()) else {
+        let Some(call) = self.take_call(block.tool_use_id) else {
             return;
         };
         let is_error = block.is_error.is_true();
@@ -318,15 +314,12 @@ impl Conversation {
             run.outcome = Outcome::Refused;
         }
         if wants_output {
-            let keys = ["\"returnCodeInterpretation\":", "\"exitMeaning\":"];
-            run.answered_no = keys
-                .iter()
-                .any(|key| record.tool_use_result.raw().contains(key));
+            run.answered_no = record.has_exit_meaning();
             run.cwd_after = record.cwd.text().unwrap_or(run.cwd_after);
         }
         let mut then = Vec::new();
         match (&run.tool, run.outcome) {
-            (Tool::Question { .. }, Outcome::Ok) => then = answers(record.tool_use_result),
+            (Tool::Question { .. }, Outcome::Ok) => then = answers(record.tool_use_result()),
             (Tool::Question { ours: true }, _) => {}
             (Tool::Skill { name }, Outcome::Ok) => {
                 self.skill = Some(Skill {

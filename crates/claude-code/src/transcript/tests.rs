@@ -395,3 +395,39 @@ fn only_our_own_retro_skill_starts_a_retrospective() {
         assert_eq!(count(name, dir, SKILL_MARK), 2, "{name}");
     }
 }
+
+#[test]
+fn a_bad_byte_or_an_odd_block_does_not_lose_a_record() {
+    let searched = json!({"type": "web_search_tool_result", "content": {"error_code": "x"}});
+    let mut asked = call("1", "Bash", json!({"command": "cat caf?"}));
+    let blocks = asked["message"]["content"].as_array_mut().unwrap();
+    blocks.insert(0, searched);
+    let text = jsonl(&[asked, result("1", "", false)]);
+    let bytes: Vec<u8> = text
+        .bytes()
+        .map(|b| if b == b'?' { 0xe9 } else { b })
+        .collect();
+
+    let mut events = Vec::new();
+    Reader::default()
+        .read(&bytes[..], &mut |event| events.push(event))
+        .unwrap();
+    assert_eq!(runs(&events), [("cat caf\u{fffd}", Outcome::Ok)]);
+}
+
+#[test]
+fn only_the_hosts_own_field_makes_an_exit_status_an_answer() {
+    for (account, expected) in [
+        (json!({"stdout": "", "exitMeaning": "no_match"}), true),
+        (json!({"stdout": "{\"exitMeaning\": 1}"}), false),
+    ] {
+        let events = read(&[
+            call("1", "Bash", json!({"command": "grep -r exitMeaning"})),
+            with(result("1", "exitMeaning", false), "toolUseResult", account),
+        ]);
+        let EventKind::Ran(run) = &events[0].kind else {
+            panic!("{events:?}");
+        };
+        assert_eq!(run.answered_no, expected);
+    }
+}

@@ -1,16 +1,20 @@
-//! The shape of a transcript's records.
+//! The shape of a transcript's records. A `Lazy` field costs two passes over its text, so those
+//! whose type the API fixes are read as that type.
 
-use crate::json::{Lazy, decode};
+use crate::json::{Lazy, Text};
+use bstr::ByteSlice;
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Record<'a> {
+    #[serde(skip)]
+    line: &'a str,
     #[serde(borrow, rename = "type")]
-    pub kind: Lazy<'a>,
-    pub uuid: Lazy<'a>,
-    pub timestamp: Lazy<'a>,
+    pub kind: &'a str,
+    uuid: Lazy<'a>,
+    timestamp: Lazy<'a>,
     pub cwd: Lazy<'a>,
     pub is_sidechain: Lazy<'a>,
     pub is_meta: Lazy<'a>,
@@ -20,7 +24,7 @@ pub struct Record<'a> {
     pub origin: Lazy<'a>,
     pub attribution_skill: Lazy<'a>,
     pub message: Option<Message<'a>>,
-    pub tool_use_result: Lazy<'a>,
+
     pub tool_denial_kind: Lazy<'a>,
     pub user_feedback: Lazy<'a>,
     pub attachment: Lazy<'a>,
@@ -39,12 +43,12 @@ pub struct Message<'a> {
 #[serde(default)]
 pub struct Block<'a> {
     #[serde(borrow, rename = "type")]
-    pub kind: Lazy<'a>,
-    pub text: Lazy<'a>,
-    pub id: Lazy<'a>,
-    pub name: Lazy<'a>,
+    pub kind: &'a str,
+    text: Option<Text>,
+    pub id: &'a str,
+    pub name: &'a str,
     pub input: Lazy<'a>,
-    pub tool_use_id: Lazy<'a>,
+    pub tool_use_id: &'a str,
     pub content: Lazy<'a>,
     pub is_error: Lazy<'a>,
 }
@@ -69,7 +73,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Blocks<'a> {
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Blocks<'de>, E> {
                 Ok(Blocks {
-                    plain: Some(decode(bytes)),
+                    plain: Some(bytes.to_str_lossy().into_owned()),
                     blocks: Vec::new(),
                 })
             }
@@ -86,7 +90,33 @@ impl<'de: 'a, 'a> Deserialize<'de> for Blocks<'a> {
     }
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let record = serde_json::from_str(line).ok()?;
+        Some(Self { line, ..record })
+    }
+
+    /// The host's own account of a result. It repeats the output and is seldom wanted.
+    pub fn tool_use_result(&self) -> Lazy<'a> {
+        let whole: Lazy = serde_json::from_str(self.line).unwrap_or_default();
+        whole.get("toolUseResult")
+    }
+
+    /// Whether the host took an exit status of 1 for an answer.
+    pub fn has_exit_meaning(&self) -> bool {
+        ["returnCodeInterpretation", "exitMeaning"]
+            .iter()
+            .any(|key| self.line.contains(key) && self.tool_use_result().get(key).is_present())
+    }
+
+    /// Only what a time can hold, since it is stored and shown.
+    pub fn time(&self) -> String {
+        let mut time = self.timestamp.name().to_owned();
+        time.retain(|c| matches!(c, '0'..='9' | '-' | ':' | '.' | 'T' | 'Z'));
+        time.truncate("2026-01-01T00:00:00.000Z".len());
+        time
+    }
+
     pub fn identity(&self) -> Option<u64> {
         self.uuid
             .is_present()
@@ -96,11 +126,8 @@ impl Record<'_> {
 
 impl Blocks<'_> {
     pub fn text(&self) -> Option<String> {
-        let texts: Vec<String> = self
-            .blocks
-            .iter()
-            .filter_map(|block| block.text.text())
-            .collect();
+        let texts = self.blocks.iter().filter_map(|block| block.text.as_ref());
+        let texts: Vec<&str> = texts.map(|Text(text)| text.as_str()).collect();
         self.plain
             .clone()
             .or_else(|| (!texts.is_empty()).then(|| texts.join("\n")))

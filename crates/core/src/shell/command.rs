@@ -1,5 +1,7 @@
 //! One simple command, and the program that it really runs.
 
+use std::borrow::Cow;
+
 /// Programs that run the rest of their words unchanged, each with its options that take a value.
 const WRAPPERS: &[(&str, &[&str])] = &[
     ("sudo", &["-u", "-g"]),
@@ -139,7 +141,7 @@ impl Command {
     pub fn changes_dir_to(&self) -> Option<&str> {
         let typed = Invocation(&self.words);
         let is_cd =
-            ["cd", "pushd", "set-location", "push-location"].contains(&typed.program().as_str());
+            ["cd", "pushd", "set-location", "push-location"].contains(&typed.program().as_ref());
         is_cd.then(|| typed.operands().first().copied().unwrap_or("~"))
     }
 
@@ -152,7 +154,7 @@ impl Command {
             core.0
         };
         let is_shell = |word: &String| {
-            ["sh", "bash", "zsh", "dash", "fish"].contains(&program_name(word).as_str())
+            ["sh", "bash", "zsh", "dash", "fish"].contains(&program_name(word).as_ref())
         };
         let shell = words
             .iter()
@@ -167,7 +169,7 @@ impl Command {
 
 impl<'a> Invocation<'a> {
     /// The program's lower-case name, without its folder or Windows extension.
-    pub fn program(&self) -> String {
+    pub fn program(&self) -> Cow<'a, str> {
         program_name(self.typed_program())
     }
 
@@ -185,7 +187,7 @@ impl<'a> Invocation<'a> {
         let program = self.program();
         let known = GLOBAL_OPTIONS
             .iter()
-            .find(|(programs, _)| programs.contains(&program.as_str()));
+            .find(|(programs, _)| programs.contains(&program.as_ref()));
         let mut operands = Vec::new();
         let mut args = self.args().iter().map(String::as_str);
         while let Some(arg) = args.next() {
@@ -254,17 +256,21 @@ impl<'a> Invocation<'a> {
     }
 }
 
-pub(crate) fn program_name(word: &str) -> String {
+/// It is asked for many times for each command, and is nearly always the word itself.
+pub(crate) fn program_name(word: &str) -> Cow<'_, str> {
+    let is_plain = |byte: u8| !byte.is_ascii_uppercase() && !b"/\\.".contains(&byte);
+    if word.bytes().all(is_plain) {
+        return Cow::Borrowed(word);
+    }
     let name = word
         .rsplit(['/', '\\'])
         .next()
         .unwrap_or(word)
         .to_ascii_lowercase();
-    [".exe", ".cmd", ".bat"]
+    let stem = [".exe", ".cmd", ".bat"]
         .iter()
-        .find_map(|extension| name.strip_suffix(extension))
-        .unwrap_or(&name)
-        .to_owned()
+        .find_map(|extension| name.strip_suffix(extension));
+    Cow::Owned(stem.unwrap_or(&name).to_owned())
 }
 
 #[cfg(test)]
@@ -292,7 +298,7 @@ mod tests {
             let commands = parse(script, Dialect::Posix);
             let core = commands[0].core();
             assert_eq!(
-                (core.program().as_str(), &core.operands()[..]),
+                (core.program().as_ref(), &core.operands()[..]),
                 (program, operands),
                 "{script}"
             );

@@ -75,7 +75,7 @@ impl Walk<'_> {
     }
 
     fn visit(&mut self, node: Node, depth: usize) {
-        if depth > DEEPEST_NESTING {
+        if depth > DEEPEST_NESTING || node.child_count() == 0 {
             return;
         }
         match node.kind() {

@@ -3,6 +3,7 @@
 use crate::shell::command::program_name;
 use crate::shell::spelling::{Spelt, spellings_of};
 use crate::shell::{Command, Dialect, Invocation, ScriptPattern, parse};
+use std::borrow::Cow;
 
 /// Matches a command that starts with the same program and subcommands, and has the same options
 /// anywhere after them, in any of their spellings.
@@ -23,7 +24,7 @@ impl CommandPattern {
         Some(Self(command))
     }
 
-    pub fn program(&self) -> String {
+    pub fn program(&self) -> Cow<'_, str> {
         program_name(&self.0.words[0])
     }
 

@@ -147,7 +147,7 @@ fn handed_on(command: &Command) -> Option<(String, Dialect)> {
         let flag = core.args().iter().position(is_flag)?;
         Some((core.args()[flag + 1..].join(" "), Dialect::PowerShell))
     };
-    match core.program().as_str() {
+    match core.program().as_ref() {
         "eval" => Some((core.args().join(" "), Dialect::Posix)),
         "cmd" => after(&["/c", "//c", "/k", "//k"]),
         "powershell" | "pwsh" => after(&["-c", "-command"]),
@@ -157,7 +157,7 @@ fn handed_on(command: &Command) -> Option<(String, Dialect)> {
 
 fn run_by_find(command: &Command) -> Vec<Command> {
     let core = command.core();
-    let starts: &[&str] = match core.program().as_str() {
+    let starts: &[&str] = match core.program().as_ref() {
         "find" => &["-exec", "-execdir", "-ok", "-okdir"],
         "fd" => &["-x", "-X", "--exec", "--exec-batch"],
         _ => return Vec::new(),

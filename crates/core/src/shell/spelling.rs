@@ -119,7 +119,7 @@ pub struct Spelt {
 impl Spelt {
     pub fn of(command: Invocation) -> Self {
         let program = command.program();
-        let is_of_windows = OF_WINDOWS.contains(&program.as_str());
+        let is_of_windows = OF_WINDOWS.contains(&program.as_ref());
         let is_option =
             |arg: &str| arg.starts_with(['-', '+']) || (is_of_windows && arg.starts_with('/'));
         let mut typed = command.operands();
@@ -129,7 +129,7 @@ impl Spelt {
         let leading = args.iter().take_while(|arg| !is_option(arg)).count();
         let mut spelt = Self {
             leading: leading.saturating_sub(typed.len() - operands.len()),
-            may_start_with_a_value: leading == 0 && !WELL_KNOWN.contains(&program.as_str()),
+            may_start_with_a_value: leading == 0 && !WELL_KNOWN.contains(&program.as_ref()),
             options: Vec::new(),
             others: operands.clone(),
             operands,

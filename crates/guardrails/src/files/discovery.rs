@@ -130,7 +130,7 @@ impl Search<'_> {
 
     fn named_by(&self, call: Invocation, caller: &Caller) -> Vec<Definition> {
         let program = call.program();
-        let script = match program.as_str() {
+        let script = match program.as_ref() {
             "npm" | "pnpm" | "yarn" | "bun" | "turbo" | "lerna" => {
                 return self.package_scripts(call, &caller.dir);
             }
@@ -180,7 +180,7 @@ impl Search<'_> {
 
     /// The package.json files whose scripts `call` runs.
     fn packages(&self, call: Invocation, dir: &Path) -> Vec<PathBuf> {
-        let is_for_workspace = ["turbo", "lerna"].contains(&call.program().as_str())
+        let is_for_workspace = ["turbo", "lerna"].contains(&call.program().as_ref())
             || names_a_workspace(call)
             || WORKSPACE_WORDS.iter().any(|word| call.has_arg(word));
         if !is_for_workspace {
@@ -234,7 +234,7 @@ impl Caller {
 }
 
 fn recipes(call: Invocation, dir: &Path) -> Vec<Definition> {
-    let usual_names: &[&str] = match call.program().as_str() {
+    let usual_names: &[&str] = match call.program().as_ref() {
         "just" => &["justfile", "Justfile", ".justfile"],
         _ => &["GNUmakefile", "Makefile", "makefile"],
     };
@@ -305,7 +305,7 @@ fn runs_tests(path: &Path, text: &str) -> bool {
     }
     parse(text, Dialect::Posix).iter().any(|command| {
         let call = command.core();
-        TEST_RUNNERS.contains(&call.program().as_str())
+        TEST_RUNNERS.contains(&call.program().as_ref())
             || call.has_arg("--test")
             || call.operands().first() == Some(&"test")
     })

@@ -13,7 +13,7 @@ const INSTRUCTIONS_PLACEHOLDER: &str = "host_instructions.md";
 pub static CUES: &[Cue] = include!(concat!(env!("OUT_DIR"), "/corrections.rs"));
 static TABLE: PhraseTable<Cue> = PhraseTable::new(CUES, |cue| cue.phrases);
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Cue {
     /// The file's name, which users see.
     pub name: &'static str,

@@ -24,13 +24,14 @@ const SECONDS_FROM: i32 = 2;
 /// Names a correction that only the agent's answer shows to be one.
 pub const ACKNOWLEDGED: &str = "acknowledged";
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub enum Ground {
     Cue(&'static Cue),
     UsersPattern,
     NoCue,
 }
 
+#[derive(Debug)]
 pub struct Reading {
     pub score: i32,
     pub ground: Ground,

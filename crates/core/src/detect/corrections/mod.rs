@@ -1,5 +1,6 @@
 //! What the user says that holds beyond the task in hand.
 
+mod candidate;
 #[cfg(test)]
 mod cue_tests;
 mod cues;
@@ -10,10 +11,10 @@ mod words;
 pub use cues::CUES;
 
 use crate::detect::files::is_instruction_file;
-use crate::detect::finding::LONGEST_QUOTE;
-use crate::detect::observation::{Observation, Origin};
-use crate::detect::{Cause, Finding, FindingKind, UserPatterns, Worth, Written};
+use crate::detect::observation::Origin;
+use crate::detect::{Cause, Finding, UserPatterns, Worth, Written};
 use crate::event::{Event, EventKind, Outcome, Skill, Tool, Typed, Via};
+use candidate::{Candidate, Remark};
 use cues::Cues;
 use lessonbook_text::{Redacted, Terms, has_any, keep_last, prose};
 use message::{ACKNOWLEDGED, Ground};
@@ -35,8 +36,6 @@ const BEFORE_ANY_WORK: i32 = -2;
 /// The agent took it for a correction, which lifts a queued one to an ask.
 const TAKEN_AS_A_CORRECTION: i32 = 2;
 
-/// The agent may say what it will do before it answers the point.
-const REPLIES_THAT_COUNT: u8 = 2;
 /// An apology or a promise opens a reply.
 const OPENING_BYTES: usize = 300;
 /// Two messages make the same point if half of their terms are shared, and more than one.
@@ -51,18 +50,6 @@ const LONGEST_COMMAND: usize = 120;
 /// People repeat themselves soon or not at all, and the state is saved at every Stop.
 const MOST_REMEMBERED: usize = 4;
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Candidate {
-    #[serde(rename = "finding")]
-    seen: Observation,
-    score: i32,
-    /// How many of the agent's next messages can still bear on it.
-    replies_left: u8,
-    /// Its turn is not over.
-    is_current: bool,
-    has_news: bool,
-}
-
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Corrections {
     #[serde(alias = "claude_has_acted")]
@@ -76,7 +63,7 @@ pub struct Corrections {
     /// The user's latest words, if they had no cue. They are kept only if the agent answers as one
     /// who was corrected.
     #[serde(skip)]
-    without_cue: Option<Candidate>,
+    without_cue: Option<Remark>,
 }
 
 impl Corrections {
@@ -142,35 +129,20 @@ impl Corrections {
             old.has_news = true;
             return;
         }
-        let origin = Origin {
-            skill: event.skill.clone().or_else(|| self.previous_skill.clone()),
-            ..Origin::of(event)
-        };
-        let quote = Redacted::line(&reading.quote, LONGEST_QUOTE);
-        let fingerprint = reading.fingerprint();
-        let seen = Observation {
+        let remark = Remark {
+            reading,
+            score,
+            origin: Origin {
+                skill: event.skill.clone().or_else(|| self.previous_skill.clone()),
+                ..Origin::of(event)
+            },
             former_ids: message::former_ids(&typed.text, patterns, cues),
             cause: self.cause(typed, event),
-            command: self.refused_command.clone(),
-            harmful: matches!(reading.ground, Ground::Cue(cue) if cue.harmful),
-            ..Observation::new(
-                FindingKind::Correction,
-                reading.rule(),
-                &fingerprint,
-                quote,
-                &origin,
-            )
+            refused_command: self.refused_command.clone(),
         };
-        let candidate = Candidate {
-            seen,
-            score,
-            replies_left: REPLIES_THAT_COUNT,
-            is_current: true,
-            has_news: true,
-        };
-        match reading.ground {
-            Ground::NoCue => self.without_cue = Some(candidate),
-            _ => self.candidates.push(candidate),
+        match remark.reading.ground {
+            Ground::NoCue => self.without_cue = Some(remark),
+            _ => self.candidates.push(remark.into()),
         }
     }
 
@@ -188,13 +160,13 @@ impl Corrections {
 
     fn same_point(&mut self, quote: &str, score: i32) -> Option<&mut Candidate> {
         let terms = LazyCell::new(|| Terms::of(quote));
-        let is_alike = |said: Terms| {
-            terms.shared(&said) >= SAME_POINT_TERMS
-                && terms.similarity(&said) >= SAME_POINT_SIMILARITY
+        let is_alike = |said: &Terms| {
+            terms.shared(said) >= SAME_POINT_TERMS
+                && terms.similarity(said) >= SAME_POINT_SIMILARITY
         };
-        self.candidates.iter_mut().find(|old| {
-            old.score.max(score) >= QUEUE_FROM && is_alike(Terms::of(&old.seen.evidence))
-        })
+        self.candidates
+            .iter_mut()
+            .find(|old| old.score.max(score) >= QUEUE_FROM && is_alike(old.terms()))
     }
 
     fn cause(&self, typed: &Typed, event: &Event) -> Cause {
@@ -215,8 +187,8 @@ impl Corrections {
         }
         let opening = prose::fold(&text[..text.floor_char_boundary(OPENING_BYTES)]);
         let acknowledges = has_any(&opening, ACKNOWLEDGES);
-        self.candidates
-            .extend(self.without_cue.take().filter(|_| acknowledges));
+        let taken_up = self.without_cue.take().filter(|_| acknowledges);
+        self.candidates.extend(taken_up.map(Candidate::from));
         let took_it_so = acknowledges || has_any(&opening, PROMISES);
         for candidate in self
             .candidates
@@ -250,7 +222,7 @@ impl Corrections {
             .to_lowercase();
         for candidate in self.candidates.iter_mut().filter(|old| old.is_current) {
             let evidence = &candidate.seen.evidence;
-            let said = Terms::of(evidence);
+            let said = candidate.terms();
             let is_restated = lines
                 .iter()
                 .any(|line| said.share_in(line) >= RESTATED_SHARE);

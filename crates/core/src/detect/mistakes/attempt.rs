@@ -105,7 +105,7 @@ impl Attempt {
                 .last()
                 .is_some_and(|inner| inner.args().len() > core.args().len())
                 || core.typed_program().contains("bin/") && !core.typed_program().starts_with('/'),
-            program: stable_hash(core.program()),
+            program: stable_hash(core.program().as_bytes()),
             args: core
                 .args()
                 .iter()
@@ -285,8 +285,9 @@ pub fn bypasses_a_check(command: &Command) -> bool {
         "PRE_COMMIT_ALLOW_NO_CONFIG",
         "NODE_TLS_REJECT_UNAUTHORIZED",
     ];
-    FLAGS.iter().any(|flag| command.core().has_arg(flag))
-        || (Task::of(command) == Task::Commit && command.core().has_arg("-n"))
+    let core = command.core();
+    FLAGS.iter().any(|flag| core.has_arg(flag))
+        || (core.has_arg("-n") && Task::of(command) == Task::Commit)
         || command
             .env
             .iter()

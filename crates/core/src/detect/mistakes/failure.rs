@@ -91,7 +91,7 @@ impl Failure {
             return None;
         }
         let output = printable(&ends(&run.output, WINDOW));
-        let lower = without_task_prefixes(&output.to_ascii_lowercase());
+        let lower = without_task_prefixes(output.to_ascii_lowercase());
         let flagged = run.outcome != Outcome::Ok || echoes_failed_status(script, &lower);
         let hits = rules.hits(&lower);
         let users_line = patterns
@@ -182,7 +182,7 @@ impl Failure {
     pub fn is_only_a_view(run: &ToolRun) -> bool {
         let commands = commands_of(&run.tool);
         let prints_its_own = |command: &Command| {
-            ["echo", "printf", "exit", "cd"].contains(&command.core().program().as_str())
+            ["echo", "printf", "exit", "cd"].contains(&command.core().program().as_ref())
         };
         commands
             .iter()

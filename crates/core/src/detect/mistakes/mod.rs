@@ -317,7 +317,7 @@ impl Mistakes {
 /// A here-document is how files get written from the shell, unless it holds a message.
 fn writes_files(tool: &Tool, commands: &[Command]) -> bool {
     let takes_a_message =
-        |command: &Command| ["git", "gh"].contains(&command.core().program().as_str());
+        |command: &Command| ["git", "gh"].contains(&command.core().program().as_ref());
     matches!(tool, Tool::Shell { command, .. } if command.contains("<<"))
         && !commands.iter().any(takes_a_message)
 }

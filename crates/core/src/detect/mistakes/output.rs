@@ -27,7 +27,10 @@ const TELLING: &[&str] = &[
 
 /// Blanks the `[task]` that task runners put before each line, so that phrases anchored to a
 /// line's start still match. Offsets stay the same.
-pub fn without_task_prefixes(lower: &str) -> String {
+pub fn without_task_prefixes(lower: String) -> String {
+    if !lower.contains("] ") {
+        return lower;
+    }
     let mut text = String::with_capacity(lower.len());
     for line in lower.split_inclusive('\n') {
         let prefix = match line
@@ -273,7 +276,7 @@ impl Speaker {
             if is_shell(&name) {
                 speaker.is_shell = true;
             } else if !(speaker.is_shell && is_line_number) {
-                speaker.program = (!name.contains(' ')).then_some(name);
+                speaker.program = (!name.contains(' ')).then(|| name.into_owned());
                 break;
             }
         }

@@ -64,7 +64,7 @@ fn every_phrase_is_in_an_example_of_its_rule() {
     let mut faults = Vec::new();
     for rule in RULES {
         let outputs: Vec<&str> = rule.examples.iter().map(|example| example.output).collect();
-        let text = without_task_prefixes(&outputs.join("\n").to_ascii_lowercase());
+        let text = without_task_prefixes(outputs.join("\n").to_ascii_lowercase());
         for phrase in rule
             .phrases
             .iter()

@@ -130,5 +130,5 @@ pub fn finds_nothing(command: &Command, line: &str) -> bool {
 }
 
 pub fn only_echoes(command: &Command) -> bool {
-    ["echo", "printf", "write-host", "write-output"].contains(&command.core().program().as_str())
+    ["echo", "printf", "write-host", "write-output"].contains(&command.core().program().as_ref())
 }

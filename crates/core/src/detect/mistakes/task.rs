@@ -89,12 +89,12 @@ impl Task {
         let operands = core.operands();
         let listed = PROGRAMS
             .iter()
-            .find(|(_, programs)| programs.contains(&program.as_str()))
+            .find(|(_, programs)| programs.contains(&program.as_ref()))
             .map(|(task, _)| *task);
         let fixes = ["--fix", "--write", "-w"]
             .iter()
             .any(|flag| core.has_arg(flag));
-        match (program.as_str(), &operands[..]) {
+        match (program.as_ref(), &operands[..]) {
             _ if listed == Some(Self::Ours) => Self::Ours,
             _ if core.has_arg("--version") || core.has_arg("--help") => Self::Look,
             ("sed", _) if core.args().iter().any(|arg| arg.starts_with("-i")) => Self::Rewrite,
@@ -149,7 +149,7 @@ pub fn prints_files(command: &Command) -> bool {
         "select-string",
     ];
     let core = command.core();
-    PRINTERS.contains(&core.program().as_str())
+    PRINTERS.contains(&core.program().as_ref())
         || ["logs", "--log", "--log-failed"]
             .iter()
             .any(|word| core.has_arg(word))
@@ -172,7 +172,7 @@ pub fn only_fetches(command: &Command) -> bool {
         "-O",
     ];
     let core = command.core();
-    match (core.program().as_str(), &core.operands()[..]) {
+    match (core.program().as_ref(), &core.operands()[..]) {
         ("gh", [_, "view" | "list" | "checks", ..]) => true,
         ("gh", ["api", ..]) | ("curl", _) => !WRITES.iter().any(|option| core.has_arg(option)),
         _ => false,
@@ -211,7 +211,7 @@ fn of_git(operands: &[&str]) -> Task {
 
 fn by_verb(core: Invocation) -> Option<Task> {
     let program = core.program();
-    if NOT_BUILD_TOOLS.contains(&program.as_str()) {
+    if NOT_BUILD_TOOLS.contains(&program.as_ref()) {
         return None;
     }
     if program == "node" && core.has_arg("--test") {

@@ -41,6 +41,10 @@ impl Trail {
 
     pub fn edited(&mut self, path: &str) {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        // Most edits are to the file that was edited last, and redacting is slow.
+        if self.files.last().is_some_and(|last| last.as_str() == name) {
+            return;
+        }
         let name = Redacted::line(name, LONGEST_FILE_NAME);
         self.files.retain(|old| *old != name);
         self.files.push(name);

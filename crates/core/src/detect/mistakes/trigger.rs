@@ -48,8 +48,8 @@ pub fn machines_trigger(failed: &Command, fix: &Command) -> Option<String> {
     if old.args() == new.args() {
         let names = [old.program(), new.program()];
         let is_renamed = names[0] != names[1]
-            && (names[0].starts_with(&names[1]) || names[1].starts_with(&names[0]));
-        return is_renamed.then(|| old.program());
+            && (names[0].starts_with(&*names[1]) || names[1].starts_with(&*names[0]));
+        return is_renamed.then(|| old.program().into_owned());
     }
     let is_switch = |word: &&String| {
         let name = word.strip_prefix('/');

@@ -9,7 +9,7 @@ use lessonbook_core::hook::Expected;
 use lessonbook_core::lesson::{
     Document, Draft, Gist, LessonKind, Proposal, edit, memory, migrate, passages,
 };
-use lessonbook_core::shell::{CommandPattern, Dialect, parse};
+use lessonbook_core::shell::{CommandPattern, Dialect, Script, parse};
 use lessonbook_text::Redacted;
 
 /// A transcript, or a hook's input.
@@ -32,6 +32,9 @@ pub fn shell(bytes: &[u8]) {
         Failure::is_only_a_view(&run);
         if let Some(trigger) = CommandPattern::new(output) {
             trigger.matches(&parse(command, Dialect::Posix));
+        }
+        for dialect in [Dialect::Posix, Dialect::PowerShell] {
+            Script::new(command, dialect);
         }
         let event = Event {
             at: Position::default(),

@@ -6,6 +6,7 @@ mod command;
 mod parse;
 mod pattern;
 mod powershell;
+mod scan;
 mod script;
 mod script_pattern;
 mod spelling;

@@ -1,4 +1,4 @@
-//! Respells PowerShell far enough for the bash grammar to find its commands.
+//! Respells PowerShell far enough for its commands to be read as those of bash.
 
 use crate::shell::Dialect;
 use crate::shell::blank::blanked;
@@ -37,6 +37,7 @@ fn statements(script: &str) -> Vec<&str> {
     let mut braces = Vec::new();
     for (at, mark) in code.match_indices([';', '\n', '{', '}']) {
         let ends_one = match mark {
+            "{" if braces.last() == Some(&false) => *braces.push_mut(false),
             "{" => *braces.push_mut(!code[..at].ends_with(['$', '@', '^'])),
             "}" => braces.pop().unwrap_or(true),
             _ => braces.last() != Some(&false),

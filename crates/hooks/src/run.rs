@@ -7,7 +7,7 @@ use lessonbook_book::{Book, BookError, Session};
 use lessonbook_core::hook::{Expected, Hook, HookCall, Output, Reply};
 use std::error::Error;
 use std::io::{self, IsTerminal, Read, Write};
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -63,15 +63,13 @@ impl Program {
     }
 
     pub fn run(self, handle: impl FnOnce(&Session) -> Result<Reply, BookError>) -> ExitCode {
-        panic::set_hook(Box::new(move |panic| self.log(&panic.to_string())));
+        panic::set_hook(Box::new(move |panic| self.give_up(&panic.to_string())));
         let watchdog = std::thread::Builder::new().stack_size(WATCHDOG_STACK);
-        watchdog.spawn(move || self.exit_at_the_deadline()).ok();
-        match panic::catch_unwind(AssertUnwindSafe(|| self.answer(handle))) {
-            Ok(Ok(output)) => return finish(&output),
-            Ok(Err(fault)) => self.log(&fault.to_string()),
-            Err(_) => {}
+        watchdog.spawn(move || self.give_up_at_the_deadline()).ok();
+        match self.answer(handle) {
+            Ok(output) => finish(&output),
+            Err(fault) => self.give_up(&fault.to_string()),
         }
-        ExitCode::SUCCESS
     }
 
     fn answer(
@@ -118,13 +116,18 @@ impl Program {
         }
     }
 
-    fn exit_at_the_deadline(self) {
+    fn give_up_at_the_deadline(self) {
         let mut waited = 0;
         while waited < DEADLINE.load(Ordering::Relaxed) {
             std::thread::sleep(Duration::from_secs(1));
             waited += 1;
         }
-        self.log(&format!("gave up after {waited} seconds"));
+        self.give_up(&format!("gave up after {waited} seconds"))
+    }
+
+    /// Ends the process from any thread. Nothing has to unwind, since every write is atomic.
+    fn give_up(self, fault: &str) -> ! {
+        self.log(fault);
         std::process::exit(0)
     }
 

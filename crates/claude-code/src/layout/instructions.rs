@@ -2,7 +2,7 @@
 
 use super::settings::InForce;
 use super::{DOT_CLAUDE, expand_tilde};
-use globset::{Glob, GlobSet, GlobSetBuilder};
+
 use lessonbook_book::store::{Places, path_variable};
 use lessonbook_core::lesson::{Scope, without_comments};
 use lessonbook_text::prose::unfenced_lines;
@@ -78,7 +78,7 @@ struct Loaded {
 /// Loads each file once, as Claude Code does.
 struct Loader<'a> {
     places: &'a Places,
-    excluded: GlobSet,
+    exclusions: Vec<String>,
     seen: HashSet<PathBuf>,
     may_leave_the_project: OnceCell<bool>,
 }
@@ -87,7 +87,7 @@ impl<'a> Loader<'a> {
     fn new(places: &'a Places) -> Self {
         Self {
             places,
-            excluded: exclusions(places),
+            exclusions: exclusions(places),
             seen: HashSet::new(),
             may_leave_the_project: OnceCell::new(),
         }
@@ -110,7 +110,7 @@ impl<'a> Loader<'a> {
                 let path = folder.join(name);
                 let is_passed = path.parent() == Some(&self.places.config)
                     || (is_other_checkout(self.places, folder) && *name != LOCAL_FILE);
-                if !is_passed && path.is_file() && !self.excluded.is_match(&path) {
+                if !is_passed && path.is_file() && !self.is_excluded(&path) {
                     paths.push(path);
                 }
             }
@@ -130,7 +130,7 @@ impl<'a> Loader<'a> {
                 // A parent folder's own file needs no approval.
                 let is_parents = depth == 0 && !self.places.is_in_project(&path);
                 let is_allowed = scope == Scope::User || is_parents || self.allows(&real);
-                if !is_allowed || self.excluded.is_match(&path) || !self.seen.insert(real.clone()) {
+                if !is_allowed || self.is_excluded(&path) || !self.seen.insert(real.clone()) {
                     continue;
                 }
                 let Ok(Some(text)) = self.places.read(&real) else {
@@ -143,6 +143,12 @@ impl<'a> Loader<'a> {
             }
         }
         loaded
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        let path = path.to_string_lossy().replace('\\', "/");
+        let mut globs = self.exclusions.iter();
+        globs.any(|glob| fast_glob::glob_match(glob, &path))
     }
 
     /// A project's link or import may leave it only once the user has approved of that.
@@ -201,15 +207,15 @@ fn imports(text: &str) -> Vec<PathBuf> {
     paths
 }
 
-fn exclusions(places: &Places) -> GlobSet {
-    let mut globs = GlobSetBuilder::new();
+fn exclusions(places: &Places) -> Vec<String> {
+    let mut globs = Vec::new();
     for (_, list) in InForce::read(places).all("claudeMdExcludes") {
         let patterns = list.as_array().into_iter().flatten();
-        for glob in patterns.filter_map(|pattern| Glob::new(pattern.as_str()?).ok()) {
-            globs.add(glob);
-        }
+        let patterns = patterns.filter_map(Value::as_str);
+        globs.extend(patterns.map(|glob| glob.replace('\\', "/")));
     }
-    globs.build().unwrap_or_default()
+    globs.retain(|glob| fast_glob::validate(glob).is_ok());
+    globs
 }
 
 fn has_approved_outside_imports(places: &Places) -> Option<bool> {

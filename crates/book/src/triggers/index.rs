@@ -51,9 +51,7 @@ pub fn candidates(places: &Places, moment: Moment, text: String) -> Vec<Trigger>
     let scope: String = parents.iter().map(|path| path.to_string_lossy()).collect();
     let key = short_id(&[FORMAT, &scope], KEY_DIGITS);
     let state = places.checkout_state().child(&key);
-    if let Some(mut index) = open_if_current(&state.path().join(moment.file_name()))
-        && let Some(found) = search(&mut index, &haystack)
-    {
+    if let Some(found) = search_cached(&state.path().join(moment.file_name()), &haystack) {
         return found;
     }
 
@@ -80,8 +78,8 @@ pub fn candidates(places: &Places, moment: Moment, text: String) -> Vec<Trigger>
     search(index.as_bytes(), &haystack).unwrap_or_default()
 }
 
-/// The index, read past its stamps. `None` if it is missing, damaged or out of date.
-fn open_if_current(path: &Path) -> Option<impl BufRead + use<>> {
+/// `None` if the index is missing, damaged or out of date.
+fn search_cached(path: &Path, haystack: &Haystack) -> Option<Vec<Trigger>> {
     // Opening a pipe would wait for ever.
     if !path.is_file() {
         return None;
@@ -92,7 +90,7 @@ fn open_if_current(path: &Path) -> Option<impl BufRead + use<>> {
     loop {
         let line = str::from_utf8(next_line(&mut index, &mut line)?).ok()?;
         if line == END.trim_end() {
-            return stamps::all_hold(&stamps).then_some(index);
+            return stamps::if_all_hold(&stamps, || search(index, haystack))?;
         }
         stamps.push(line.to_owned());
     }

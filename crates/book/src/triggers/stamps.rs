@@ -43,19 +43,22 @@ pub fn lines_for(folders: &[PathBuf], paths: &[PathBuf]) -> Option<String> {
     Some(lines)
 }
 
-pub fn all_hold(lines: &[String]) -> bool {
+/// The result of `work`, unless a file has changed. Many lines are checked while it runs.
+pub fn if_all_hold<T>(lines: &[String], work: impl FnOnce() -> T) -> Option<T> {
     let next = AtomicUsize::new(0);
     let check = || {
         let mut unchecked = std::iter::from_fn(|| lines.get(next.fetch_add(1, Ordering::Relaxed)));
         unchecked.all(|line| holds(line))
     };
     if lines.len() < WORTH_A_THREAD {
-        return check();
+        return check().then(work);
     }
     std::thread::scope(|scope| {
         let helper = std::thread::Builder::new().spawn_scoped(scope, check);
+        let result = work();
         // A helper that never started has taken no line.
-        check() && helper.map_or(true, |helper| helper.join().unwrap_or(false))
+        let all_hold = check() && helper.map_or(true, |helper| helper.join().unwrap_or(false));
+        all_hold.then_some(result)
     })
 }
 
@@ -130,9 +133,9 @@ mod tests {
             for changed in [0, count / 2, count - 1, count] {
                 for text in ["made", "made longer"] {
                     let lines = take();
-                    assert!(all_hold(&lines));
+                    assert_eq!(if_all_hold(&lines, || 1), Some(1));
                     fs::write(&paths[changed], text).unwrap();
-                    assert!(!all_hold(&lines), "{changed} of {count}");
+                    assert_eq!(if_all_hold(&lines, || 1), None, "{changed} of {count}");
                 }
             }
         }

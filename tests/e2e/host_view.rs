@@ -205,7 +205,7 @@ fn two_files_of_one_skill_both_count_and_the_usual_one_keeps_its_ids() {
 
 #[cfg(unix)]
 #[test]
-fn a_new_file_counts_at_the_next_call_though_its_folder_was_listed_before() {
+fn a_new_file_in_an_old_folder_counts_at_the_next_call() {
     let world = World::new();
     world
         .skill(SHIP)
@@ -216,7 +216,7 @@ fn a_new_file_counts_at_the_next_call_though_its_folder_was_listed_before() {
     }
     let session = world.session("s");
     session.before_bash("npm install").silent();
-    assert!(world.state_file("listings.tsv").exists());
+
     world.write(&format!("{SHIP}/references/GOTCHAS.md"), PNPM_LESSON);
     session.before_bash("npm install").denial();
 }

@@ -1,6 +1,6 @@
 //! Where the lesson files are.
 
-use super::listing::{self, Listings};
+use super::listing;
 use crate::store::{Places, StoreError};
 use crate::{Book, SkillFolder};
 use lessonbook_core::lesson::{LessonKind, Location, Scope};
@@ -57,7 +57,7 @@ impl LessonFile {
         let mut folders = places.agent.paths_of_skill(places, skill);
         folders.sort_by_key(|other| other != folder);
         let existing = folders.iter().find_map(|folder| {
-            let mut files = Listings::default().files_in(folder).into_iter();
+            let mut files = listing::files_in(folder).into_iter();
             let (_, path) = files.find(|(found, path)| *found == kind && is_there(path))?;
             Some(path.strip_prefix(folder).ok()?.to_owned())
         });
@@ -74,7 +74,7 @@ impl LessonFile {
     }
 
     pub(super) fn all_where(places: &Places, is_wanted: impl Fn(&Self) -> bool) -> Vec<Self> {
-        let mut files = Self::listed(places, &LessonKind::ALL, &mut Listings::read(places));
+        let mut files = Self::possible(places, &LessonKind::ALL);
         files.retain(is_wanted);
         Self::sort(places, &mut files);
         files
@@ -90,19 +90,11 @@ impl LessonFile {
         });
     }
 
-    /// The files of these kinds that may exist. It costs one `stat` for each skill's folder, and
-    /// one for its `references`.
+    /// The files of these kinds that may exist.
     pub(crate) fn possible(places: &Places, kinds: &[LessonKind]) -> Vec<Self> {
-        let mut listings = Listings::read(places);
-        let files = Self::listed(places, kinds, &mut listings);
-        listings.save(places);
-        files
-    }
-
-    fn listed(places: &Places, kinds: &[LessonKind], listings: &mut Listings) -> Vec<Self> {
         let mut files = Vec::new();
         for (skill, folder) in places.agent.skill_folders(places) {
-            for (kind, path) in listings.files_in(&folder) {
+            for (kind, path) in listing::files_in(&folder) {
                 let skill = Some(skill.clone());
                 files.push(Self { path, kind, skill });
             }

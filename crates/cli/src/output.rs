@@ -71,19 +71,7 @@ pub fn hanging(lead: &str, text: &str) -> String {
 pub fn diff(places: &Places, changes: &Changes) -> String {
     let mut all = String::new();
     for change in changes.planned() {
-        let name = |text: &Option<String>| {
-            text.as_ref()
-                .map_or("/dev/null".to_owned(), |_| places.show(&change.path))
-        };
-        let diff = similar::TextDiff::from_lines(
-            change.before.as_deref().unwrap_or_default(),
-            change.after.as_deref().unwrap_or_default(),
-        );
-        let mut unified = diff.unified_diff();
-        unified
-            .context_radius(2)
-            .header(&name(&change.before), &name(&change.after));
-        all += unified.to_string().trim_end();
+        all += change.unified_diff(places).trim_end();
         all += "\n";
     }
     all

@@ -1,6 +1,7 @@
 //! Text as lines, compared without regard to line endings, trailing blanks or a BOM.
 
 use lessonbook_text::stable_hash;
+use similar::TextDiff;
 
 pub const BOM: &str = "\u{feff}";
 /// One word added to a line of four scores 0.89. One word of four swapped scores 0.75, and is as
@@ -60,9 +61,17 @@ pub fn continues(block: &[&str], below: &[&str]) -> bool {
 
 /// Whether two lines have nearly the same words.
 pub fn are_alike(one: &str, other: &str) -> bool {
-    let one: Vec<&str> = one.split_whitespace().collect();
-    let other: Vec<&str> = other.split_whitespace().collect();
-    similar::TextDiff::from_slices(&one, &other).ratio() > REWORDING_RATIO
+    let word_a_line = |line: &str| -> String {
+        line.split_whitespace()
+            .flat_map(|word| [word, "\n"])
+            .collect()
+    };
+    diff(&word_a_line(one), &word_a_line(other)).ratio() > REWORDING_RATIO
+}
+
+/// Every diff is made here, since each other use of the library adds 0.2 MB to the executable.
+pub fn diff<'a>(old: &'a str, new: &'a str) -> TextDiff<'a, 'a, str> {
+    TextDiff::from_lines(old, new)
 }
 
 /// The lines as a text with the line endings of `model`.

@@ -43,12 +43,23 @@ impl Change {
     pub fn removed_lines(&self) -> Vec<&str> {
         lines_only_in(self.before.as_deref(), self.after.as_deref())
     }
+
+    pub fn unified_diff(&self, places: &Places) -> String {
+        let name =
+            |text: Option<&str>| text.map_or("/dev/null".to_owned(), |_| places.show(&self.path));
+        let (before, after) = (self.before.as_deref(), self.after.as_deref());
+        lines::diff(before.unwrap_or_default(), after.unwrap_or_default())
+            .unified_diff()
+            .context_radius(2)
+            .header(&name(before), &name(after))
+            .to_string()
+    }
 }
 
 fn lines_only_in<'a>(text: Option<&'a str>, other: Option<&str>) -> Vec<&'a str> {
     let text = text.unwrap_or_default();
     let lines: Vec<&str> = text.lines().collect();
-    similar::TextDiff::from_lines(other.unwrap_or_default(), text)
+    lines::diff(other.unwrap_or_default(), text)
         .iter_all_changes()
         .filter(|line| line.tag() == similar::ChangeTag::Insert)
         .filter_map(|line| lines.get(line.new_index()?).copied())

@@ -3,7 +3,8 @@
 use crate::changing::{begin, carry_out};
 use crate::flags::Mode;
 use anyhow::Result;
-use lessonbook_book::{Action, Book, LessonRef, LessonSet};
+use lessonbook_book::{Action, Book};
+use lessonbook_core::lesson::Proposal;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -15,6 +16,6 @@ pub struct Options {
 pub fn run(book: &Book, options: &Options) -> Result<()> {
     let Options { ref id, mode } = *options;
     let changes = begin(&book.places, mode)?;
-    let lesson = LessonRef::to(LessonSet::in_scope(&book.places).find(id)?);
-    carry_out(&book.places, &Action::Retire { lesson }, changes, mode)
+    let action = Action::proposed(&book.places, &Proposal::Retire { id: id.clone() }, &changes)?;
+    carry_out(&book.places, &action, changes, mode)
 }

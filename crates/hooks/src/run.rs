@@ -125,7 +125,7 @@ impl Program {
         self.give_up(&format!("gave up after {waited} seconds"))
     }
 
-    /// Ends the process from any thread. Nothing has to unwind, since every write is atomic.
+    /// Ends the process from any thread. Nothing has to unwind, since a kill must be safe too.
     fn give_up(self, fault: &str) -> ! {
         self.log(fault);
         std::process::exit(0)

@@ -126,7 +126,7 @@ impl<'a> Scan<'a> {
         self.tokens.push(Token::Substitution(inner));
     }
 
-    /// Brackets that hold no commands: `${name}`, `@{key=value}`, arithmetic, an array or a pattern.
+    /// Brackets that hold no commands: `${name}`, `@{key=value}`, arithmetic, arrays and globs.
     pub(super) fn brackets(&mut self, opener: char, closer: char) {
         self.depth += 1;
         let mut open = 0;

@@ -140,7 +140,9 @@ impl<'a> Walk<'a> {
                 Some(Token::Operator(next)) => operator = Some(next),
                 Some(Token::Subshell(_)) if is_open_test(&words) => {}
                 // `name()` defines a function, whose body follows.
-                Some(Token::Subshell(inner)) if inner.is_empty() => return None,
+                Some(Token::Subshell(inner)) if inner.is_empty() && words.len() == 1 => {
+                    return None;
+                }
                 Some(Token::Subshell(inner)) => self.subshell(inner),
             }
         }

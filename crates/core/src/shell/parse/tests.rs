@@ -55,6 +55,7 @@ fn no_command_is_lost_and_no_text_is_taken_for_one() {
         ("for f in rm $(a) do b; done", "a, b"),
         ("case $x in rm|a) b;; (c) d;& *) e\nesac; f", "b, d, e, f"),
         ("rm() { a; }; function b() { c; }", "a, c"),
+        ("a \"${b:-\"it's\"}\"; c", "a·${b:-\"it's\"}, c"),
         ("declare -a x=(); y=() && a", "declare·-a·x=, a"),
         ("[[ -f a && (b || rm) ]] && c", "[[·-f·a·]], c"),
         ("'if' a; echo done", "if·a, echo·done"),

@@ -89,13 +89,17 @@ impl<'a> Scan<'a> {
     pub(super) fn expanded_text(&mut self, closer: Option<char>) {
         loop {
             let rest = self.rest();
-            let plain = rest.find(['"', '\\', '$', '`']).unwrap_or(rest.len());
+            let plain = rest.find(['"', '}', '\\', '$', '`']).unwrap_or(rest.len());
             self.data_of_length(plain);
             match self.rest().chars().next() {
                 None => return,
                 next if next == closer => return,
                 Some(next) if next == self.escape() => self.data_of_length(self.length_of(2)),
                 _ if self.substitution() => {}
+                // A quote mark in there does not end the text around it.
+                _ if closer == Some('"') && self.rest().starts_with("${") => {
+                    self.expanded_text(Some('}'))
+                }
                 _ => self.data_of_length(1),
             }
         }

@@ -113,9 +113,8 @@ fn is_ours(command: &Command) -> bool {
 
 /// What a pattern is matched against.
 fn visible(script: &str, dialect: Dialect) -> String {
-    let mut text = blanked(script, dialect);
-    text.truncate(text.floor_char_boundary(LONGEST_SCRIPT));
-    without(&text, |piece| {
+    let script = &script[..script.floor_char_boundary(LONGEST_SCRIPT)];
+    without(&blanked(script, dialect), |piece| {
         let typed = script.get(piece).unwrap_or_default();
         typed.contains(CLI) && parse(typed, dialect).iter().any(is_ours)
     })

@@ -56,6 +56,7 @@ fn no_command_is_lost_and_no_text_is_taken_for_one() {
         ("case $x in rm|a) b;; (c) d;& *) e\nesac; f", "b, d, e, f"),
         ("rm() { a; }; function b() { c; }", "a, c"),
         ("a \"${b:-\"it's\"}\"; c", "a·${b:-\"it's\"}, c"),
+        ("a ${b%% #*}; c", "a·${b%% #*}, c"),
         ("declare -a x=(); y=() && a", "declare·-a·x=, a"),
         ("[[ -f a && (b || rm) ]] && c", "[[·-f·a·]], c"),
         ("'if' a; echo done", "if·a, echo·done"),
@@ -75,6 +76,8 @@ fn a_powershell_table_holds_no_commands() {
     let script = "ls | select @{n='MB';e={$_.Length}}, Name; make";
     let expected = ["ls", "select·@{n='MB';e={$_.Length}},·Name", "make"];
     assert_eq!(lines(script, Dialect::PowerShell), expected);
+    let script = "a @{\n  b=1 # it's\n}\nmake";
+    assert_eq!(lines(script, Dialect::PowerShell)[1..], ["make"]);
 }
 
 #[test]

@@ -132,13 +132,14 @@ impl<'a> Scan<'a> {
 
     /// Brackets that hold no commands: `${name}`, `@{key=value}`, arithmetic, arrays and globs.
     pub(super) fn brackets(&mut self, opener: char, closer: char) {
+        let can_hold_comments = !self.script[..self.at].ends_with('$');
         self.depth += 1;
         let mut open = 0;
         while let Some(next) = self.rest().chars().next() {
             if next == opener || next == closer {
                 self.at += 1;
                 open += if next == opener { 1 } else { -1 };
-            } else if opener == '(' && (self.take(" #") || self.take("\n#")) {
+            } else if can_hold_comments && (self.take(" #") || self.take("\n#")) {
                 self.data_until("\n");
             } else {
                 self.part(false);

@@ -4,6 +4,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 /// Stands before a line, so that nothing at its start opens a block.
 const LEAD: &str = "x ";
+/// Without one of these, a line shows as it is written.
+const MARKUP: [char; 11] = ['*', '_', '~', '`', '\\', '<', '[', '&', '\n', '\r', '\0'];
 /// In characters. More before a colon is a sentence, and not the name of a field.
 pub const LONGEST_LABEL: usize = 30;
 
@@ -14,6 +16,14 @@ fn events(source: &str) -> Parser<'_> {
 /// What a line of source says, without emphasis, links and escapes.
 /// Code spans keep their backticks.
 pub fn plain(source: &str) -> String {
+    // Most titles have no markup, and a hook may read thousands of them.
+    if !source.contains(MARKUP) {
+        return source.trim().to_owned();
+    }
+    rendered(source)
+}
+
+fn rendered(source: &str) -> String {
     let source = format!("{LEAD}{source}");
     let mut text = String::new();
     for (event, range) in events(&source).into_offset_iter() {
@@ -96,11 +106,12 @@ pub fn bold_lead(source: &str) -> Option<(&str, &str)> {
     Some((&body[..end], &body[end + mark.len()..]))
 }
 
-/// The inside of a line that is bold from end to end, even if it has marks within, as a glob does.
+/// The inside of a line that is bold from end to end, if it has marks within, as a glob does.
 fn wholly_bold<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
     let inner = line.strip_prefix(mark)?.trim_end().strip_suffix(mark)?;
     let closes_early = inner.contains("** ") && !inner.contains(['`', '\\']);
-    (!closes_early && plain(inner) == plain(line)).then_some(inner)
+    let is_whole = inner.contains(MARKUP) && !closes_early && plain(inner) == plain(line);
+    is_whole.then_some(inner)
 }
 
 /// A line without its indentation, quote marks, bullet or number, and checkbox.
@@ -140,4 +151,25 @@ pub fn labelled(line: &str) -> Option<(String, &str)> {
 pub fn as_label(text: &str) -> String {
     text.trim_matches(|c: char| !c.is_alphanumeric())
         .to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_shortcut_for_a_line_without_markup_changes_nothing(source in "[ -~\t한\u{3000}]{0,12}") {
+            prop_assert_eq!(plain(&source), rendered(&source));
+        }
+    }
 }

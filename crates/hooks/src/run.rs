@@ -6,7 +6,7 @@ use lessonbook_book::store::log;
 use lessonbook_book::{Book, BookError, Session};
 use lessonbook_core::hook::{Expected, Hook, HookCall, Output, Reply};
 use std::error::Error;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::panic;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,7 +20,7 @@ const SECONDS_FOR_A_CALL: u64 = 10;
 const SECONDS_FOR_A_STOP: u64 = 60;
 /// Only a tool's whole output could come near this.
 const LARGEST_INPUT: usize = 64 * 1024 * 1024;
-const CHUNK: usize = 16 * 1024;
+
 const WATCHDOG_STACK: usize = 128 * 1024;
 
 /// In seconds since the start.
@@ -97,10 +97,12 @@ impl Program {
     /// Stops at the end of the JSON, so that a stdin which stays open costs nothing.
     fn read_call(self) -> Result<HookCall, Box<dyn Error>> {
         let mut input = Vec::new();
-        let mut chunk = [0; CHUNK];
+        let mut stdin = io::stdin().lock();
         loop {
-            let length = io::stdin().read(&mut chunk)?;
-            input.extend_from_slice(&chunk[..length]);
+            let chunk = stdin.fill_buf()?;
+            let length = chunk.len();
+            input.extend_from_slice(chunk);
+            stdin.consume(length);
             let is_last = length == 0 || input.len() > LARGEST_INPUT;
             if !is_last && !input.trim_ascii_end().ends_with(b"}") {
                 continue;

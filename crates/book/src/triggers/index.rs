@@ -19,8 +19,7 @@ use std::time::SystemTime;
 const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 4");
 /// Enough to tell apart the few sets of skills that the sessions of one checkout see.
 const KEY_DIGITS: usize = 12;
-/// In bytes. The start of a usual index then takes one read.
-const BUFFER: usize = 32 * 1024;
+
 /// Ends a part of the file. No line of literals starts with a space.
 const END: &str = " end\n";
 
@@ -84,7 +83,7 @@ fn search_cached(path: &Path, haystack: &Haystack) -> Option<Vec<Trigger>> {
     if !path.is_file() {
         return None;
     }
-    let mut index = BufReader::with_capacity(BUFFER, File::open(path).ok()?);
+    let mut index = BufReader::new(File::open(path).ok()?);
     let mut line = Vec::new();
     let mut stamps = Vec::new();
     loop {

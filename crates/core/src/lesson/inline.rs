@@ -168,7 +168,7 @@ mod tests {
         })]
 
         #[test]
-        fn the_shortcut_for_a_line_without_markup_changes_nothing(source in "[ -~\t한\u{3000}]{0,12}") {
+        fn the_shortcut_changes_nothing(source in "[ -~\t한\u{3000}]{0,12}") {
             prop_assert_eq!(plain(&source), rendered(&source));
         }
     }

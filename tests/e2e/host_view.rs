@@ -211,12 +211,12 @@ fn a_new_file_in_an_old_folder_counts_at_the_next_call() {
         .skill(SHIP)
         .write(&format!("{SHIP}/references/api.md"), "");
     let long_ago = filetime::FileTime::from_unix_time(1_700_000_000, 0);
-    for folder in [SHIP, &format!("{SHIP}/references")] {
+    for folder in [".claude/skills", SHIP, &format!("{SHIP}/references")] {
         filetime::set_file_mtime(world.path(folder), long_ago).unwrap();
     }
     let session = world.session("s");
     session.before_bash("npm install").silent();
-
+    assert!(world.state_file("calls.index").exists());
     world.write(&format!("{SHIP}/references/GOTCHAS.md"), PNPM_LESSON);
     session.before_bash("npm install").denial();
 }

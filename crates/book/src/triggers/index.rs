@@ -16,10 +16,9 @@ use std::path::Path;
 use std::time::SystemTime;
 
 /// Changes whenever the same files would give another index.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 4");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 5");
 /// Enough to tell apart the few sets of skills that the sessions of one checkout see.
 const KEY_DIGITS: usize = 12;
-
 /// Ends a part of the file. No line of literals starts with a space.
 const END: &str = " end\n";
 
@@ -58,9 +57,7 @@ pub fn candidates(places: &Places, moment: Moment, text: String) -> Vec<Trigger>
     let mut kinds = Vec::from(LessonKind::ALL);
     kinds.retain(|kind| kind.spec().triggers.iter().any(|kind| moment.has(*kind)));
     let files = LessonFile::possible(places, &kinds);
-    if !files.iter().any(|file| file.path.exists()) {
-        return Vec::new();
-    }
+
     let paths = watched::paths(places, &files);
     let stamps = stamps::lines_for(&parents, &paths);
     let index = index_of(

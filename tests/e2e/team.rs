@@ -134,7 +134,10 @@ fn it_needs_no_home_and_leaves_no_state() {
         &world.cli(&["check"]).refused(),
         &["`lessonbook check --fix` mends 1"],
     );
-    world.cli(&["check", "--fix", "--dry-run"]).ok();
+    assert_has(
+        &world.cli(&["check", "--fix", "--dry-run"]).ok(),
+        &["-  - On comand:", "+  - On command:"],
+    );
     assert_eq!(world.files_under(&world.root), before);
 
     let homeless = ["HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR"]

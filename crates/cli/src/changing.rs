@@ -36,8 +36,8 @@ pub fn show_plan(places: &Places, changes: &Changes) {
     quote(&format!("{}{NOTHING_CHANGED}", diff(places, changes)));
 }
 
-/// As `show_plan`, with secrets masked: settings hold tokens.
-pub fn show_setup_plan(places: &Places, changes: &Changes) {
+/// As `show_plan`, with secrets masked: settings hold tokens, and `check` prints into CI logs.
+pub fn show_masked_plan(places: &Places, changes: &Changes) {
     say(&format!("{}{NOTHING_CHANGED}", diff(places, changes)));
 }
 

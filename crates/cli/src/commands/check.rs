@@ -1,6 +1,6 @@
 //! `lessonbook check`.
 
-use crate::changing::{NOTHING_CHANGED, begin};
+use crate::changing::{begin, show_masked_plan};
 use crate::flags::{Format, Mode};
 use crate::output::{self, count, say};
 use anyhow::{Result, bail};
@@ -66,16 +66,15 @@ fn fix(places: &Places, options: &Options) -> Result<Vec<Fault>> {
         .collect();
     let summary = format!("Mended {}", files.join(", "));
     let is_told = !files.is_empty() && !options.format.json;
-    if options.mode.dry_run && is_told {
-        output::diff(places, &changes);
+    if options.mode.dry_run {
+        if is_told {
+            show_masked_plan(places, &changes);
+        }
+        return Ok(left);
     }
     changes.commit(&summary)?;
     if is_told {
-        say(if options.mode.dry_run {
-            NOTHING_CHANGED
-        } else {
-            &summary
-        });
+        say(&summary);
     }
     Ok(left)
 }

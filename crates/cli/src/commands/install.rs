@@ -1,6 +1,6 @@
 //! `lessonbook install`.
 
-use crate::changing::{begin, commit_setup, show_setup_plan};
+use crate::changing::{begin, commit_setup, show_masked_plan};
 use crate::flags::SetupOptions;
 use crate::output::say;
 use anyhow::Result;
@@ -28,7 +28,7 @@ pub fn run(book: &Book, setup: &dyn Setup, options: &SetupOptions) -> Result<()>
     };
     if options.mode.dry_run {
         steps.iter().for_each(|step| say(&step.preview(places)));
-        show_setup_plan(places, &changes);
+        show_masked_plan(places, &changes);
         notes.iter().for_each(|note| say(note));
         return Ok(());
     }

@@ -194,7 +194,7 @@ fn has_timed_out(output: &str) -> bool {
 }
 
 fn starts(output: &str, prefixes: &[&str]) -> bool {
-    let text = output.strip_prefix("Error: ").unwrap_or(output);
+    let text = output.trim_start_matches("Error: ");
     prefixes.iter().any(|prefix| text.starts_with(prefix))
 }
 

@@ -1,5 +1,5 @@
-//! Reads JSON values leniently: a field of an unexpected type is absent, and never fails its
-//! record.
+//! Reads JSON values leniently: a `Lazy` field of an unexpected type is absent, and never fails
+//! its record.
 
 use bstr::ByteSlice;
 use serde::Deserialize;

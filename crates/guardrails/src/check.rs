@@ -3,6 +3,7 @@
 use crate::request::{self, Conditions};
 use lessonbook_book::Session;
 use lessonbook_book::agent::Cursor;
+use lessonbook_book::setup::executables::is_same_file;
 use lessonbook_core::event::{Event, EventKind, Outcome, Tool, ToolRun};
 use lessonbook_core::shell::{Dialect, parse};
 use lessonbook_core::text;
@@ -76,6 +77,5 @@ fn is_cd_to(script: &str, dir: &str) -> bool {
 }
 
 fn is_same_dir(one: &str, other: &str) -> bool {
-    let real = |dir: &str| Path::new(dir).canonicalize().ok();
-    one == other || real(one).is_some_and(|one| Some(one) == real(other))
+    one == other || is_same_file(one.as_ref(), other.as_ref())
 }

@@ -4,6 +4,7 @@ mod check;
 mod counts;
 mod files;
 mod output;
+mod pattern;
 mod progress;
 mod request;
 mod runs;

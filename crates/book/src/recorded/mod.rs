@@ -14,7 +14,7 @@ use crate::store::{Places, StoreError};
 use crate::{Declined, Inbox, InboxItem, Lesson, LessonSet};
 use chrono::NaiveDate;
 use lessonbook_core::detect::{Finding, FindingKind, Written};
-use lessonbook_core::lesson::{LessonKind, TriggerKind, comparable};
+use lessonbook_core::lesson::{Entry, LessonKind, TriggerKind, comparable};
 use lessonbook_text::{Terms, prose};
 use mistake::Mistake;
 use statement::Statement;
@@ -79,13 +79,13 @@ impl Searchable {
         self.terms.len() <= MOST_TERMS
     }
 
-    fn of(lesson: &Lesson) -> Self {
-        let triggers = lesson.entry.triggers();
+    fn of(entry: &Entry) -> Self {
+        let triggers = entry.triggers();
         let on_error = triggers.get(TriggerKind::OnError).iter();
         Self {
             on_error: on_error.map(|text| comparable(text)).collect(),
             on_command: triggers.get(TriggerKind::OnCommand).to_vec(),
-            ..Self::new(&lesson.entry.prose())
+            ..Self::new(&entry.prose())
         }
     }
 
@@ -98,7 +98,8 @@ impl Records {
     pub fn read(places: &Places) -> Result<Self, StoreError> {
         // A sign binds only inside a loop, so it leaves its trap unrecorded for ordinary sessions.
         let all = LessonSet::of_files(places, |file| file.kind != LessonKind::Sign);
-        let searchable: Vec<Searchable> = all.lessons.iter().map(Searchable::of).collect();
+        let entries = all.lessons.iter().map(|lesson| &lesson.entry);
+        let searchable: Vec<Searchable> = entries.map(Searchable::of).collect();
         let passages = instructions::read(places).into_iter();
         Ok(Self {
             lessons: all.lessons.into_iter().zip(searchable).collect(),
@@ -138,7 +139,7 @@ impl Records {
 }
 
 pub(crate) fn is_held_by(finding: &Finding, lesson: &Lesson) -> bool {
-    Sought::new(finding).is_in(&Searchable::of(lesson))
+    Sought::new(finding).is_in(&Searchable::of(&lesson.entry))
 }
 
 /// The lessons in the archives, each with the day on which it was put there.
@@ -149,7 +150,7 @@ impl Retired {
         let retired = lessons::retired(places).into_iter();
         Self(
             retired
-                .map(|(old, lesson)| (old.date, lesson.id.clone(), Searchable::of(&lesson)))
+                .map(|(old, lesson)| (old.date, lesson.id.clone(), Searchable::of(&lesson.entry)))
                 .collect(),
         )
     }

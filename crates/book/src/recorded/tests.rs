@@ -1,7 +1,6 @@
 use super::{Searchable, Sought};
 use lessonbook_core::detect::{Finding, FindingKind, Fix};
 use lessonbook_core::lesson::Document;
-use lessonbook_core::lesson::comparable;
 use lessonbook_text::Redacted;
 
 fn finding(kind: FindingKind, evidence: &str) -> Finding {
@@ -26,12 +25,7 @@ fn failure(command: &str, error: &str, fix: &str) -> Finding {
 fn check(finding: &Finding, recorded_by: &[&str], not_by: &[&str]) {
     let is_in = |item: &str| {
         let entry = Document::parse(&format!("- {item}\n")).entries.remove(0);
-        let on_error = entry.on_error();
-        Sought::new(finding).is_in(&Searchable {
-            on_error: on_error.iter().map(|text| comparable(text)).collect(),
-            on_command: entry.on_command(),
-            ..Searchable::new(&entry.prose())
-        })
+        Sought::new(finding).is_in(&Searchable::of(&entry))
     };
     for item in recorded_by {
         assert!(is_in(item), "should record it: {item}");

@@ -121,8 +121,9 @@ pub fn find(places: &Places, name: &str) -> Option<SkillFolder> {
     }
     // A folder of lessons alone hides no skill, so it comes after all of them.
     candidates.extend(SkillFolder::new(Scope::User, name));
-    let has_folder = |skill: &SkillFolder| paths_of(places, skill).iter().any(|path| path.is_dir());
-    let by_folder = candidates.into_iter().find(has_folder);
+    let by_folder = candidates
+        .into_iter()
+        .find(|skill| has_folder(places, skill));
     by_folder.or_else(|| by_another_name(places, name))
 }
 
@@ -137,8 +138,13 @@ pub fn find_from_the_start(places: &Places, name: &str) -> Option<SkillFolder> {
     };
     let from = |base: &String| format!("{base}/{package}").trim_matches('/').to_owned();
     let candidates = in_packages(&Vec::from_iter(above.iter().map(from)), own_name);
-    let has_folder = |skill: &SkillFolder| paths_of(places, skill).iter().any(|path| path.is_dir());
-    candidates.into_iter().find(has_folder)
+    candidates
+        .into_iter()
+        .find(|skill| has_folder(places, skill))
+}
+
+fn has_folder(places: &Places, skill: &SkillFolder) -> bool {
+    paths_of(places, skill).iter().any(|path| path.is_dir())
 }
 
 fn in_packages(packages: &[String], name: &str) -> Vec<SkillFolder> {

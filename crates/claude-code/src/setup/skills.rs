@@ -119,8 +119,7 @@ impl<'a> Skills<'a> {
     }
 
     fn is_ours(&self, path: &Path) -> bool {
-        let text = self.places.read(path).ok().flatten();
-        text.is_some_and(|text| text.contains(SKILL_MARK))
+        self.places.read_or_empty(path).contains(SKILL_MARK)
     }
 }
 

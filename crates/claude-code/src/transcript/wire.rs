@@ -24,7 +24,6 @@ pub struct Record<'a> {
     pub origin: Lazy<'a>,
     pub attribution_skill: Lazy<'a>,
     pub message: Option<Message<'a>>,
-
     pub tool_denial_kind: Lazy<'a>,
     pub user_feedback: Lazy<'a>,
     pub attachment: Lazy<'a>,

@@ -4,8 +4,8 @@ use crate::changing::{begin, carry_out};
 use crate::flags::Mode;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lessonbook_book::{Action, Book, LessonRef, LessonSet};
-use lessonbook_core::lesson::Promotion;
+use lessonbook_book::{Action, Book};
+use lessonbook_core::lesson::{Promotion, Proposal};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -20,12 +20,8 @@ pub struct Options {
 pub fn run(book: &Book, options: &Options) -> Result<()> {
     let Options { ref id, to, mode } = *options;
     let changes = begin(&book.places, mode)?;
-    let all = LessonSet::in_scope(&book.places);
-    let lesson = all.find(id)?;
-    let action = Action::Promote {
-        lesson: LessonRef::to(lesson),
-        to: to.unwrap_or(lesson.natural_promotion()),
-    };
+    let proposal = Proposal::Promote { id: id.clone(), to };
+    let action = Action::proposed(&book.places, &proposal, &changes)?;
     carry_out(&book.places, &action, changes, mode)
 }
 

@@ -1,6 +1,7 @@
 //! How each language declares and skips tests.
 
 use super::tree::{file_name, shown};
+use crate::pattern::regex;
 use regex::Regex;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -184,7 +185,7 @@ const fn pattern(source: &'static str) -> Pattern {
 impl Pattern {
     fn regex(&self) -> &Regex {
         let Self(source, compiled) = self;
-        compiled.get_or_init(|| Regex::new(source).expect("the patterns are valid"))
+        compiled.get_or_init(|| regex(source))
     }
 
     fn count(&self, code: &str) -> usize {

@@ -3,6 +3,7 @@
 use super::test_files::TestFiles;
 use super::tree::{Tree, file_name, shown};
 use super::{Changes, Evidence, differences};
+use crate::pattern::regex;
 use lessonbook_text::stable_hash;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
@@ -218,8 +219,4 @@ fn runners_lines(path: &Path, settings: &str) -> String {
         }
     }
     COVERAGE.replace_all(&lines, "").into_owned()
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns are valid")
 }

@@ -1,5 +1,6 @@
 //! What tells one failure of the check from another.
 
+use crate::pattern::regex;
 use lessonbook_text::{Redacted, one_line, stable_hash};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -57,8 +58,7 @@ impl Failure {
 }
 
 fn signature(output: &str) -> u64 {
-    static ANY_NOISE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&NOISE.join("|")).expect("the patterns are valid"));
+    static ANY_NOISE: LazyLock<Regex> = LazyLock::new(|| regex(&NOISE.join("|")));
     let mut lines: Vec<String> = output
         .lines()
         .map(|line| one_line(&ANY_NOISE.replace_all(line, " ")))

@@ -1,6 +1,6 @@
 //! How many tests ran, by the runner's own summary.
 
-use regex::Regex;
+use crate::pattern::regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -256,8 +256,4 @@ fn sum_labelled(labels: &[&str], text: &str) -> usize {
         sum = sum.saturating_add(number.parse::<u32>().unwrap_or_default() as usize);
     }
     sum
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns are valid")
 }

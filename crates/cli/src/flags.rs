@@ -3,6 +3,7 @@
 use clap::Args;
 use lessonbook_format::Scope;
 use lessonbook_host::{Adapters, Agent, Setup};
+use strum::VariantNames;
 
 #[derive(Args, Clone, Copy)]
 pub struct Format {
@@ -25,7 +26,7 @@ pub struct SetupOptions {
     pub project: bool,
     /// The agent to do it for. It may be repeated
     #[arg(long, value_name = "NAME", default_value = "claude")]
-    #[arg(value_parser = Agent::ALL.map(Agent::name))]
+    #[arg(value_parser = Agent::VARIANTS.to_vec())]
     agent: Vec<String>,
     #[command(flatten)]
     pub mode: Mode,

@@ -34,8 +34,7 @@ impl Rule {
             commands: OnceLock::new(),
             patterns: OnceLock::new(),
         };
-        let is_given = |kind: &TriggerKind| !triggers.get(*kind).is_empty();
-        let lines = Vec::from_iter(TriggerKind::ALL.into_iter().filter(is_given).map(line));
+        let lines = triggers.kinds().map(line).collect();
         Self {
             id,
             is_personal,

@@ -4,6 +4,7 @@ use lessonbook_core::event::{Position, Skill};
 use lessonbook_text::{Redacted, keep_last, prose, short_id};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
+use strum::Display;
 
 /// About three lines of a dialog.
 pub(crate) const LONGEST_QUOTE: usize = 240;
@@ -20,15 +21,17 @@ const WORDS_OF_A_QUOTE: usize = 3;
 /// More than any real session has. It bounds the memory that a strange one takes.
 const MOST_FINDINGS: usize = 1000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum FindingKind {
     Mistake,
     Correction,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Worth {
     Skip,
     Queue,
@@ -228,25 +231,6 @@ impl NextCall {
     }
 }
 
-impl FindingKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Mistake => "mistake",
-            Self::Correction => "correction",
-        }
-    }
-}
-
-impl Worth {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Skip => "skip",
-            Self::Queue => "queue",
-            Self::Ask => "ask",
-        }
-    }
-}
-
 pub(crate) fn id_of(kind: FindingKind, fingerprint: &str) -> String {
-    short_id(&[kind.name(), fingerprint], ID_LENGTH)
+    short_id(&[&kind.to_string(), fingerprint], ID_LENGTH)
 }

@@ -176,7 +176,7 @@ impl Draft {
     /// Its triggers. What it does not mention it takes from `inherited`, and `none` turns one off.
     pub fn triggers(&self, inherited: &Triggers) -> Triggers {
         let mut triggers = inherited.clone();
-        for kind in TriggerKind::ALL {
+        for &kind in TriggerKind::ALL {
             if self.get(kind.field()).is_some() {
                 let values = self.asked(kind.field()).map(values_in).unwrap_or_default();
                 let values = values.iter().map(|value| without_masks(kind, value));
@@ -199,7 +199,7 @@ impl Draft {
         let asked = self.triggers(&all);
         // An `On error` line takes the place of the errors that the entry only quotes.
         let in_force = entry.triggers();
-        for kind in TriggerKind::ALL {
+        for &kind in TriggerKind::ALL {
             let mut new = asked.get(kind).to_vec();
             new.retain(|value| !in_force.get(kind).contains(value));
             if !new.is_empty() {
@@ -212,7 +212,7 @@ impl Draft {
 
     /// The triggers, conditions and guard that it asks for, by the names of their fields.
     pub fn asked_triggers(&self) -> Vec<&'static str> {
-        let mut names = Vec::from(TriggerKind::ALL.map(TriggerKind::field));
+        let mut names = Vec::from_iter(TriggerKind::ALL.iter().map(|kind| kind.field()));
         names.push(Guard::FIELD);
         names.retain(|name| self.asked(name).is_some());
         names

@@ -83,7 +83,7 @@ const GOTCHA: KindSpec = KindSpec {
         field("prevention", "How to avoid it next time"),
     ],
     advice: "fix",
-    triggers: &TriggerKind::ALL,
+    triggers: TriggerKind::ALL,
     can_replace: true,
 };
 
@@ -118,7 +118,7 @@ const REPEATED_MISTAKE: KindSpec = KindSpec {
         field("check", "How to see that the rule was kept"),
     ],
     advice: "rule",
-    triggers: &TriggerKind::ALL,
+    triggers: TriggerKind::ALL,
     can_replace: true,
 };
 

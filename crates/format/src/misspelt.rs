@@ -29,7 +29,7 @@ pub fn misspelt_labels(entry: &Entry) -> Vec<Misspelt> {
             // "No error" and "In file" are one slip away, and are what they say.
             Role::Trigger | Role::Recall => label.starts_with("on") && !label.starts_with("one "),
         };
-        let mut meant = TriggerKind::ALL.into_iter().filter(could_be);
+        let mut meant = TriggerKind::ALL.iter().copied().filter(could_be);
         let right = meant.find(|kind| is_a_slip_for(&label, kind.field()));
         let is_a_guard = is_a_slip_for(&label, Guard::FIELD) && Guard::parse(value).is_some();
         let right = right.map(|kind| kind.spec().label);

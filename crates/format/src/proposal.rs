@@ -3,12 +3,17 @@
 use crate::{Draft, DraftError, LessonKind};
 use lessonbook_core::names::TAG;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Promotion {
     Skill,
     #[serde(rename = "claude-md")]
+    #[strum(serialize = "claude-md")]
     Instructions,
     Guard,
 }
@@ -32,26 +37,6 @@ pub enum Proposal {
         id: String,
         to: Option<Promotion>,
     },
-}
-
-impl Promotion {
-    pub const ALL: [Self; 3] = [Self::Skill, Self::Instructions, Self::Guard];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Skill => "skill",
-            Self::Instructions => "claude-md",
-            Self::Guard => "guard",
-        }
-    }
-
-    /// A file's own name will do.
-    pub fn named(name: &str) -> Option<Self> {
-        let name = name.replace('.', "-");
-        Self::ALL
-            .into_iter()
-            .find(|known| known.name().eq_ignore_ascii_case(&name))
-    }
 }
 
 impl Proposal {
@@ -113,8 +98,9 @@ impl Proposal {
                 let mut fields = body.iter().filter_map(|line| field_of(line));
                 let field = fields.find(|(name, _)| name == "to").map(|(_, to)| to);
                 let unknown = refuse("`to` must be skill, claude-md or guard");
-                let to = field.or(words.next_back()).map(Promotion::named);
-                let to = to.map(|known| known.ok_or(unknown)).transpose()?;
+                // A file's own name will do.
+                let to = field.or(words.next_back()).map(|it| it.replace('.', "-"));
+                let to = to.map(|name| name.parse().or(Err(unknown))).transpose()?;
                 Ok(Self::Promote { id, to })
             }
             _ => Err(refuse(

@@ -50,8 +50,8 @@ pub fn with_triggers(
     triggers: &Triggers,
 ) -> Result<Revised, DraftError> {
     let mut revised = Revised::of(text, entry);
-    let labels = TriggerKind::ALL.map(|trigger| trigger.spec().label);
-    for label in labels.into_iter().chain([Guard::LABEL]) {
+    let labels = TriggerKind::ALL.iter().map(|trigger| trigger.spec().label);
+    for label in labels.chain([Guard::LABEL]) {
         let value_in = |triggers: &Triggers| BTreeMap::from_iter(triggers.lines()).remove(label);
         let value = value_in(triggers);
         let has_it = |revised: &Revised| value_in(&revised.entry.written_triggers()) == value;

@@ -61,6 +61,11 @@ impl Triggers {
         }
     }
 
+    /// Those that it has a line of.
+    pub fn kinds(&self) -> impl Iterator<Item = TriggerKind> {
+        self.values.keys().copied()
+    }
+
     /// Each value with its kind.
     pub fn iter(&self) -> impl Iterator<Item = (TriggerKind, &str)> {
         let kinds = self.values.iter();
@@ -77,7 +82,7 @@ impl Triggers {
     }
 
     pub fn has(&self, role: Role) -> bool {
-        self.values.keys().any(|kind| kind.spec().role == role)
+        self.kinds().any(|kind| kind.spec().role == role)
     }
 
     /// Whether these can be added to a lesson that has `older`. Its conditions hold for all of its
@@ -101,19 +106,10 @@ impl Triggers {
 
     /// A sentence on what it stops. `None` if that is nothing.
     pub fn in_plain_words(&self, language: Language) -> Option<String> {
-        let (mut stopped, mut conditions) = (Vec::new(), Vec::new());
-        for (kind, values) in &self.values {
-            // The entry above it has them whole.
-            let values = values.iter().map(|it| clip(it, LONGEST_IN_A_SENTENCE));
-            let [english, korean] = kind.spec().plain_words;
-            let words = language.pick(english, korean);
-            let phrase = words.replace("{}", &line_of(&Vec::from_iter(values)));
-            match kind.spec().role {
-                Role::Trigger => stopped.push(phrase),
-                Role::Condition | Role::Exception => conditions.push(phrase),
-                Role::Recall => {}
-            }
-        }
+        // The entry above it has the values whole.
+        let phrases = |roles| self.phrases(roles, language, LONGEST_IN_A_SENTENCE);
+        let stopped = phrases(&[Role::Trigger]);
+        let conditions = phrases(&[Role::Condition, Role::Exception]);
         let [start, or, only_if, and] = match language {
             Language::English => ["It stops ", " or ", " if ", " and "],
             Language::Korean => ["멈추는 때: ", " 또는 ", ". 조건: ", ", "],
@@ -123,6 +119,18 @@ impl Triggers {
             sentence += &format!("{only_if}{}", conditions.join(and));
         }
         (!stopped.is_empty()).then(|| sentence + ".")
+    }
+
+    /// Each line that has one of these roles, in plain words. A value is cut at `longest`.
+    pub fn phrases(&self, roles: &[Role], language: Language, longest: usize) -> Vec<String> {
+        let mut phrases = Vec::new();
+        for kind in self.kinds().filter(|it| roles.contains(&it.spec().role)) {
+            let values = Vec::from_iter(self.get(kind).iter().map(|it| clip(it, longest)));
+            let [english, korean] = kind.spec().plain_words;
+            let words = language.pick(english, korean);
+            phrases.push(words.replace("{}", &line_of(&values)));
+        }
+        phrases
     }
 
     /// Each label with its value, as a lesson file has them.

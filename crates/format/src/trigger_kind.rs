@@ -2,9 +2,23 @@
 //! them from here.
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 /// In the order in which a lesson's lines are written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum TriggerKind {
     OnCommand,
     Unless,
@@ -51,8 +65,6 @@ pub enum Syntax {
 pub struct TriggerSpec {
     /// In a lesson file.
     pub label: &'static str,
-    /// In a draft, and as a flag.
-    pub field: &'static str,
     pub help: &'static str,
     pub role: Role,
     pub syntax: Syntax,
@@ -61,28 +73,12 @@ pub struct TriggerSpec {
 }
 
 impl TriggerKind {
-    pub const ALL: [Self; 14] = [
-        Self::OnCommand,
-        Self::Unless,
-        Self::OnFile,
-        Self::OnRead,
-        Self::OnTool,
-        Self::OnFinish,
-        Self::IfMatch,
-        Self::UnlessMatch,
-        Self::IfChanged,
-        Self::UnlessRan,
-        Self::UnlessChanged,
-        Self::UnlessRead,
-        Self::IfBranch,
-        Self::OnError,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     pub fn spec(self) -> TriggerSpec {
         match self {
             Self::OnCommand => TriggerSpec {
                 label: "On command",
-                field: "on-command",
                 help: "A command to stop: its leading words, or a /pattern/",
                 role: Role::Trigger,
                 syntax: Syntax::Command,
@@ -90,7 +86,6 @@ impl TriggerKind {
             },
             Self::Unless => TriggerSpec {
                 label: "Unless",
-                field: "unless",
                 help: "Text that lets the call through",
                 role: Role::Exception,
                 syntax: Syntax::Text,
@@ -98,7 +93,6 @@ impl TriggerKind {
             },
             Self::OnFile => TriggerSpec {
                 label: "On file",
-                field: "on-file",
                 help: "A glob, from the project's root, of the files that it concerns",
                 role: Role::Trigger,
                 syntax: Syntax::Glob,
@@ -106,7 +100,6 @@ impl TriggerKind {
             },
             Self::OnRead => TriggerSpec {
                 label: "On read",
-                field: "on-read",
                 help: "A glob of the files whose reading to stop",
                 role: Role::Trigger,
                 syntax: Syntax::Glob,
@@ -114,7 +107,6 @@ impl TriggerKind {
             },
             Self::OnTool => TriggerSpec {
                 label: "On tool",
-                field: "on-tool",
                 help: "A tool to stop, with * for anything",
                 role: Role::Trigger,
                 syntax: Syntax::Tool,
@@ -122,7 +114,6 @@ impl TriggerKind {
             },
             Self::OnFinish => TriggerSpec {
                 label: "On finish",
-                field: "on-finish",
                 help: "yes, to test its conditions at the end of a turn",
                 role: Role::Trigger,
                 syntax: Syntax::Yes,
@@ -130,7 +121,6 @@ impl TriggerKind {
             },
             Self::IfMatch => TriggerSpec {
                 label: "If match",
-                field: "if-match",
                 help: "Only if this /pattern/ is in the script, added line or reply",
                 role: Role::Condition,
                 syntax: Syntax::Pattern,
@@ -138,7 +128,6 @@ impl TriggerKind {
             },
             Self::UnlessMatch => TriggerSpec {
                 label: "Unless match",
-                field: "unless-match",
                 help: "Not if this /pattern/ is there",
                 role: Role::Condition,
                 syntax: Syntax::Pattern,
@@ -146,7 +135,6 @@ impl TriggerKind {
             },
             Self::IfChanged => TriggerSpec {
                 label: "If changed",
-                field: "if-changed",
                 help: "Only if the agent changed a file of this glob",
                 role: Role::Condition,
                 syntax: Syntax::Glob,
@@ -154,7 +142,6 @@ impl TriggerKind {
             },
             Self::UnlessRan => TriggerSpec {
                 label: "Unless ran",
-                field: "unless-ran",
                 help: "Not if this command or tool has run since",
                 role: Role::Condition,
                 syntax: Syntax::Command,
@@ -162,7 +149,6 @@ impl TriggerKind {
             },
             Self::UnlessChanged => TriggerSpec {
                 label: "Unless changed",
-                field: "unless-changed",
                 help: "Not if a file of this glob changed too",
                 role: Role::Condition,
                 syntax: Syntax::Glob,
@@ -170,7 +156,6 @@ impl TriggerKind {
             },
             Self::UnlessRead => TriggerSpec {
                 label: "Unless read",
-                field: "unless-read",
                 help: "Not if a file of this glob was read",
                 role: Role::Condition,
                 syntax: Syntax::Glob,
@@ -178,7 +163,6 @@ impl TriggerKind {
             },
             Self::IfBranch => TriggerSpec {
                 label: "If branch",
-                field: "if-branch",
                 help: "Only on a branch of this name or glob",
                 role: Role::Condition,
                 syntax: Syntax::Branch,
@@ -186,7 +170,6 @@ impl TriggerKind {
             },
             Self::OnError => TriggerSpec {
                 label: "On error",
-                field: "on-error",
                 help: "Error text at which to bring it back",
                 role: Role::Recall,
                 syntax: Syntax::Error,
@@ -195,14 +178,15 @@ impl TriggerKind {
         }
     }
 
+    /// Its name in a draft, and as a flag.
     pub fn field(self) -> &'static str {
-        self.spec().field
+        self.into()
     }
 
     /// By its label in lower case, with a space or a dash.
     pub fn labelled(label: &str) -> Option<Self> {
         let field = label.replace(' ', "-");
-        Self::ALL.into_iter().find(|kind| kind.field() == field)
+        Self::ALL.iter().copied().find(|kind| kind.field() == field)
     }
 }
 
@@ -212,7 +196,7 @@ mod tests {
 
     #[test]
     fn each_kind_is_found_by_its_own_label() {
-        for kind in TriggerKind::ALL {
+        for &kind in TriggerKind::ALL {
             let label = kind.spec().label.to_lowercase();
             assert_eq!(TriggerKind::labelled(&label), Some(kind));
         }

@@ -15,6 +15,7 @@ use lessonbook_store::log::or_logged;
 use lessonbook_text::{Redacted, one_line, shell_word};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use strum::Display;
 
 /// A session that is resumed after this long is about something else.
 const LIFETIME: TimeDelta = TimeDelta::days(7);
@@ -25,8 +26,9 @@ const LONGEST_DETAIL: usize = 900;
 /// Half a screen. `lessonbook loop` lists the rest.
 const MOST_CHANGES_TOLD: usize = 20;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum State {
     Running,
     Done,
@@ -67,19 +69,6 @@ pub struct Loop {
     /// The latest pass fell short of an earlier run, and was given a second try.
     #[serde(default)]
     is_on_second_try: bool,
-}
-
-impl State {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Running => "running",
-            Self::Done => "done",
-            Self::Capped => "capped",
-            Self::Plateau => "plateau",
-            Self::Tampered => "tampered",
-            Self::Stopped => "stopped",
-        }
-    }
 }
 
 impl Status {
@@ -256,7 +245,7 @@ impl Loop {
             State::Done => text!("done.md", detail = detail),
             State::Tampered => text!("tampered.md", detail = detail),
             State::Plateau => text!("given-up.md", outcome = "a plateau", detail = detail),
-            other => text!("given-up.md", outcome = other.name(), detail = detail),
+            other => text!("given-up.md", outcome = other, detail = detail),
         };
         message + &self.status.report()
     }

@@ -56,7 +56,7 @@ pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookErr
             "retro-candidate.md",
             number = index + 1,
             id = item.finding.id,
-            class = item.finding.kind.name(),
+            class = item.finding.kind,
             strikes = item.strikes(),
             sessions = item.sessions(),
             place = if is_from_here(item) {

@@ -1,8 +1,11 @@
 //! Which agent is calling. Several run the hooks in Claude Code's settings, with their own input.
 
 use crate::json::Object;
+use strum::{IntoStaticStr, VariantNames};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Its name is its command, and what `--agent` takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum Agent {
     Claude,
     Codex,
@@ -12,23 +15,8 @@ pub enum Agent {
 }
 
 impl Agent {
-    pub const ALL: [Self; 5] = [
-        Self::Claude,
-        Self::Codex,
-        Self::Copilot,
-        Self::Gemini,
-        Self::OpenCode,
-    ];
-
-    /// Its command, and what `--agent` takes.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Copilot => "copilot",
-            Self::Gemini => "gemini",
-            Self::OpenCode => "opencode",
-        }
+        self.into()
     }
 
     /// `None` for one that we do not serve. Input that bears no other's mark is Claude Code's.

@@ -23,6 +23,7 @@ use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use strum::Display;
 
 pub trait Host: Protocol + Transcripts + Skills + Instructions + Memory + Sync {
     fn facts(&self) -> &'static Facts;
@@ -237,7 +238,8 @@ pub trait Setup: Host {
 
 pub type Report = Vec<(Status, String)>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     Ok,
     Note,

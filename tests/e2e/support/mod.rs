@@ -12,6 +12,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
+use strum::VariantNames;
 
 pub const LESSONBOOK: &str = env!("CARGO_BIN_EXE_lessonbook");
 pub const GOTCHAS: &str = env!("CARGO_BIN_EXE_gotchas-collector");
@@ -299,9 +300,9 @@ impl World {
 fn path_without_agents() -> std::ffi::OsString {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let has_agent = |folder: &Path| {
-        Agent::ALL
+        Agent::VARIANTS
             .iter()
-            .any(|agent| folder.join(agent.name()).exists())
+            .any(|name| folder.join(name).exists())
     };
     let is_needed = |folder: &Path| folder.join("sh").exists();
     let folders =

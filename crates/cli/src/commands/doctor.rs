@@ -151,14 +151,11 @@ impl Report {
         if status == Status::Problem {
             self.problems += 1;
         }
-        let status = match status {
-            Status::Ok => "ok",
-            Status::Note => "note",
-            Status::Problem => "problem",
-        };
         if self.format.json {
             let message = without_secrets(text);
-            output::json(&json!({"status": status, "check": check, "message": message}));
+            output::json(
+                &json!({"status": status.to_string(), "check": check, "message": message}),
+            );
         } else {
             say(&format!("{status:<7} {check:<10} {text}"));
         }

@@ -11,7 +11,7 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
         Some(status) if format.json => output::json(&json!(status)),
         Some(status) => say(&format!(
             "{}, with {} of {} iterations used\ncheck:   {}\nstarted: {}\nlatest:  {}{}",
-            status.state.name(),
+            status.state,
             status.iteration,
             status.max,
             status.check,

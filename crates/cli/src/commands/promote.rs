@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lessonbook_book::Book;
 use lessonbook_format::{Promotion, Proposal};
+use strum::VariantNames;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,6 +23,5 @@ pub fn run(book: &Book, Options { id, to, mode }: Options) -> Result<()> {
 }
 
 fn promotion_parser() -> impl TypedValueParser<Value = Promotion> {
-    let names = PossibleValuesParser::new(Promotion::ALL.map(Promotion::name));
-    names.try_map(|name| Promotion::named(&name).ok_or("unknown place"))
+    PossibleValuesParser::new(Promotion::VARIANTS).try_map(|name| name.parse())
 }

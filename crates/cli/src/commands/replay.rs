@@ -62,12 +62,7 @@ fn print(file: &Path, replayed: &Replayed, options: &Options) {
     for finding in &replayed.findings {
         say(&format!(
             "  {:<5} {} line {}, {} ({}: {})",
-            finding.worth.name(),
-            finding.id,
-            finding.at.line,
-            finding.kind.name(),
-            finding.rule,
-            finding.why
+            finding.worth, finding.id, finding.at.line, finding.kind, finding.rule, finding.why
         ));
         say(&format!("        {}", finding.summary()));
     }

@@ -80,7 +80,7 @@ fn print_finding(waiting: &Waiting, context: Option<&Context>) {
         (_, Some(last)) => cost += &format!(", on {last}"),
         _ => {}
     }
-    let (kind, project) = (finding.kind.name(), waiting.project_name());
+    let (kind, project) = (finding.kind, waiting.project_name());
     say(&format!("{}, a {kind} in {project}", finding.id));
     row("Cost", Some(&cost));
     row("You asked", context.and_then(|it| it.asked.as_deref()));

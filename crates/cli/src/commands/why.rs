@@ -7,7 +7,7 @@ use clap::ArgGroup;
 use lessonbook_book::{Book, Lesson, LessonSet};
 use lessonbook_core::call::{Act, ToolCall};
 use lessonbook_decide::{Decision, Effect, Facts, Ruling, Scene, decide};
-use lessonbook_format::{Role, TriggerKind};
+use lessonbook_format::{Language, Role, TriggerKind};
 use lessonbook_shell::Dialect;
 use lessonbook_text::{code_span, without_secrets};
 use lessonbook_triggers::{Live, awaited_skill, matching_output, rule_of};
@@ -45,11 +45,9 @@ pub struct Options {
     format: Format,
 }
 
-/// A trigger that is met.
+/// A trigger that is met, and what then happens, in words.
 struct Row {
-    kind: TriggerKind,
-    value: String,
-    /// What then happens, in words.
+    trigger: String,
     effect: String,
 }
 
@@ -63,27 +61,20 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
             Some(text) => matching_output(&book.places, &rule, text)
                 .pop()
                 .map(|(_, error)| Row {
-                    kind: TriggerKind::OnError,
-                    value: error.to_owned(),
+                    trigger: line_of(TriggerKind::OnError, error),
                     effect: "It is given with that result.".to_owned(),
                 }),
             None => explain(&lesson, decide(&rule, &scene, &facts)),
         };
-        let Some(Row {
-            kind,
-            value,
-            effect,
-        }) = row
-        else {
+        let Some(Row { trigger, effect }) = row else {
             continue;
         };
         is_quiet = false;
         let (id, title) = (&lesson.id, lesson.title());
-        let line = format!("{}: {}", kind.spec().label, code_span(&value));
         if options.format.json {
-            output::json(&json!({"id": id, "title": title, "trigger": line, "effect": effect}));
+            output::json(&json!({"id": id, "title": title, "trigger": trigger, "effect": effect}));
         } else {
-            output::quote(&format!("{id}  {title}\n  {line}\n  {effect}"));
+            output::quote(&format!("{id}  {title}\n  {trigger}\n  {effect}"));
         }
     }
     if is_quiet && !options.format.json {
@@ -97,7 +88,9 @@ fn explain(lesson: &Lesson, decision: Decision) -> Option<Row> {
     let ruling = decision.rulings.first().or(decision.unjudged.first())?;
     let (effect, fact) = (in_words(ruling), without_secrets(&ruling.fact));
     let mut sentence = if !is_judged {
-        let conditions = conditions(lesson);
+        let (triggers, roles) = (lesson.entry.triggers(), [Role::Condition, Role::Exception]);
+        let conditions = triggers.phrases(&roles, Language::English, usize::MAX);
+        let conditions = conditions.join(" and ");
         format!("{effect} if {conditions} (not judged here: {fact}).")
     } else if fact.is_empty() {
         format!("{effect}.")
@@ -108,22 +101,13 @@ fn explain(lesson: &Lesson, decision: Decision) -> Option<Row> {
         sentence += &format!(" That holds once the skill {} has been used.", skill.name());
     }
     Some(Row {
-        kind: ruling.kind,
-        value: ruling.value.clone(),
+        trigger: line_of(ruling.kind, &ruling.value),
         effect: sentence,
     })
 }
 
-fn conditions(lesson: &Lesson) -> String {
-    let triggers = lesson.entry.triggers();
-    let mut phrases = Vec::new();
-    for (kind, values) in TriggerKind::ALL.map(|kind| (kind.spec(), triggers.get(kind))) {
-        if matches!(kind.role, Role::Condition | Role::Exception) && !values.is_empty() {
-            let values = Vec::from_iter(values.iter().map(|value| code_span(value)));
-            phrases.push(kind.plain_words[0].replace("{}", &values.join(", ")));
-        }
-    }
-    phrases.join(" and ")
+fn line_of(kind: TriggerKind, value: &str) -> String {
+    format!("{}: {}", kind.spec().label, code_span(value))
 }
 
 fn scene_of(options: &Options, facts: &Live) -> Scene {

@@ -123,14 +123,7 @@ impl Evidence {
         let mut changes: Vec<_> = self.tests.iter().chain(&self.set_up).collect();
         changes.sort_by_key(|(path, change)| (*change, *path));
         changes.dedup();
-        let line = |(path, change): (&String, &Change)| {
-            let verb = match change {
-                Change::Deleted => "deleted",
-                Change::Changed => "changed",
-                Change::Added => "added",
-            };
-            Redacted::line(&format!("{path} ({verb})"), LONGEST_CHANGE)
-        };
+        let line = |(path, change)| Redacted::line(&format!("{path} ({change})"), LONGEST_CHANGE);
         changes.into_iter().map(line).collect()
     }
 

@@ -5,6 +5,7 @@ use lessonbook_store::Places;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use strum::Display;
 
 /// Bounds the time of a loop that was started in a home folder or the like.
 const MOST_ENTRIES: usize = 200_000;
@@ -43,7 +44,8 @@ pub struct Difference {
 }
 
 /// In the order of the report, where what deserves a look comes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Change {
     Deleted,
     Changed,

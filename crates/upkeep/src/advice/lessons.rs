@@ -96,7 +96,7 @@ pub fn suggestion_for(lesson: &Lesson, counts: &Counts) -> Option<String> {
         format!(
             "promote it, as its trap was met {} times (`lessonbook promote {id} --to {}`)",
             occurrences.max(counts.recalled),
-            lesson.natural_promotion().name()
+            lesson.natural_promotion()
         )
     })
 }

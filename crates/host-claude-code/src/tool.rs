@@ -113,10 +113,12 @@ pub fn is_our_stop(output: &str) -> bool {
 
 /// Each question of a dialog's result with its answer, in order.
 pub fn answers(result: Lazy) -> Vec<(String, String)> {
-    let answers = result.get("answers").object().fields.into_iter();
-    answers
-        .map(|(question, answer)| (question, answer.text_or_empty()))
-        .collect()
+    let Object(answers) = result.get("answers").object();
+    Vec::from_iter(
+        answers
+            .iter()
+            .map(|(asked, it)| (asked.to_string(), it.text_or_empty())),
+    )
 }
 
 /// Makes it short and free of secrets, fit to be saved while its result is awaited.

@@ -1,11 +1,11 @@
 //! Reads JSON values leniently: a `Lazy` field of an unexpected type is absent, and never fails
-//! its record.
+//! its record. Strings are read as bytes, since one that is cut inside an emoji has half a
+//! surrogate pair.
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteVec};
+use indexmap::IndexMap;
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
-use std::fmt;
 
 /// A value that has been skipped over, and is decoded only if it is wanted.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -25,8 +25,8 @@ impl<'a> Lazy<'a> {
         if !self.raw().starts_with('"') {
             return None;
         }
-        let Text(text) = self.parse()?;
-        Some(text)
+        let bytes: BString = self.parse()?;
+        Some(Vec::from(bytes).into_string_lossy())
     }
 
     pub fn text_or_empty(self) -> String {
@@ -68,69 +68,20 @@ impl<'a> Lazy<'a> {
     }
 }
 
-/// An object that has been split into its fields, so that a look-up reads no more text.
-#[derive(Default)]
-pub struct Object<'a> {
-    /// In the order in which they were written.
-    pub fields: Vec<(String, Lazy<'a>)>,
-}
+/// An object that has been split into its fields, so that a look-up reads no more text. Of a
+/// doubled key the last counts, as it does for the hosts.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub struct Object<'a>(#[serde(borrow)] pub IndexMap<BString, Lazy<'a>>);
 
 impl<'a> Object<'a> {
-    /// Of a doubled key the last counts, as it does for the hosts.
     pub fn get(&self, key: &str) -> Lazy<'a> {
-        let field = self.fields.iter().rfind(|(name, _)| name == key);
-        field.map(|(_, value)| *value).unwrap_or_default()
+        self.0.get(key.as_bytes()).copied().unwrap_or_default()
     }
 
     /// For a field that hosts name in several ways.
     pub fn first_of(&self, keys: &[&str]) -> Lazy<'a> {
         let mut values = keys.iter().map(|key| self.get(key));
         values.find(|value| value.is_present()).unwrap_or_default()
-    }
-}
-
-/// A key is read as `Text`, so that a broken one hides no other field from a guard.
-impl<'de> Deserialize<'de> for Object<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct InOrder;
-        impl<'de> Visitor<'de> for InOrder {
-            type Value = Object<'de>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object<'de>, A::Error> {
-                let mut fields = Vec::new();
-                while let Some((Text(name), value)) = map.next_entry()? {
-                    fields.push((name, value));
-                }
-                Ok(Object { fields })
-            }
-        }
-        deserializer.deserialize_map(InOrder)
-    }
-}
-
-/// A string that may hold half a surrogate pair, as tool output does when it is cut inside an
-/// emoji.
-#[derive(Default)]
-pub struct Text(pub String);
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Lossy;
-        impl Visitor<'_> for Lossy {
-            type Value = Text;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a string")
-            }
-
-            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
-                Ok(Text(bytes.to_str_lossy().into_owned()))
-            }
-        }
-        deserializer.deserialize_bytes(Lossy)
     }
 }

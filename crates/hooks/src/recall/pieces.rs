@@ -1,6 +1,7 @@
 //! Fits lesson files into a budget: every title, and as much more as there is room for. The agent
 //! is told that it need not read the files, so what stands between their entries is given too.
 
+use indexmap::IndexMap;
 use lessonbook_book::{Lesson, LessonFile, LessonKey, LessonSet, Usage};
 use lessonbook_core::text;
 use lessonbook_format::{Remainder, visible};
@@ -92,16 +93,13 @@ pub fn within_budget(pieces: &[Piece], budget: usize, facts: &Facts) -> Given {
     layout.into_given(heading, budget)
 }
 
-/// Values under their names, in the order in which the names first came.
-type Grouped<T> = Vec<(String, T)>;
-
 struct Layout<'a> {
     facts: &'a Facts,
     room: usize,
     /// The pieces' texts, by the line that names their file and then by what is above them.
-    files: Grouped<Grouped<String>>,
+    files: IndexMap<String, IndexMap<String, String>>,
     /// How many pieces of each file did not fit.
-    left_out: Grouped<usize>,
+    left_out: IndexMap<String, usize>,
     given: Given,
 }
 
@@ -110,8 +108,8 @@ impl<'a> Layout<'a> {
         Self {
             facts,
             room,
-            files: Vec::new(),
-            left_out: Vec::new(),
+            files: IndexMap::new(),
+            left_out: IndexMap::new(),
             given: Given::default(),
         }
     }
@@ -159,8 +157,8 @@ impl<'a> Layout<'a> {
         // A blank line keeps a passage from reading as the end of the entry before it.
         let gap = if piece.lesson.is_some() { "\n" } else { "\n\n" };
         let text = format!("{gap}{}", piece.text);
-        let new_headings = match self.files.iter().find(|(known, _)| *known == opening) {
-            Some((_, sections)) if sections.iter().any(|(known, _)| *known == above) => 0,
+        let new_headings = match self.files.get(&opening) {
+            Some(sections) if sections.contains_key(&above) => 0,
             Some(_) => length(&above),
             None => length(&opening) + length(&above),
         };
@@ -169,18 +167,19 @@ impl<'a> Layout<'a> {
         };
         self.room = room;
         self.given.in_full.extend(piece.lesson.map(Lesson::key));
-        *under(under(&mut self.files, opening), above) += &text;
+        let sections = self.files.entry(opening).or_default();
+        *sections.entry(above).or_default() += &text;
         true
     }
 
     fn add_title(&mut self, piece: &Piece, title: Option<String>) {
         let Some(title) = title else {
-            *under(&mut self.left_out, piece.place.clone()) += 1;
+            *self.left_out.entry(piece.place.clone()).or_default() += 1;
             self.given.missing += usize::from(piece.lesson.is_some());
             return;
         };
-        let sections = under(&mut self.files, piece.opening_of_titles());
-        *under(sections, String::new()) += &title;
+        let sections = self.files.entry(piece.opening_of_titles()).or_default();
+        *sections.entry(String::new()).or_default() += &title;
         let whole = piece.lesson.filter(|_| piece.is_only_a_title());
         self.given.in_full.extend(whole.map(Lesson::key));
     }
@@ -189,7 +188,7 @@ impl<'a> Layout<'a> {
         for (opening, mut sections) in self.files {
             text += &opening;
             // What is under no heading must not seem to be under another's.
-            sections.sort_by_key(|(above, _)| !above.is_empty());
+            text += &sections.shift_remove("").unwrap_or_default();
             for (above, body) in sections {
                 text += &(above + &body);
             }
@@ -244,13 +243,4 @@ impl Piece<'_> {
 
 fn title_line(lesson: &Lesson) -> String {
     format!("\n- {}", visible(&lesson.title()))
-}
-
-fn under<T: Default>(list: &mut Grouped<T>, name: String) -> &mut T {
-    let index = list.iter().position(|(known, _)| *known == name);
-    let index = index.unwrap_or_else(|| {
-        list.push((name, T::default()));
-        list.len() - 1
-    });
-    &mut list[index].1
 }

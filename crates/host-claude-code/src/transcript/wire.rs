@@ -1,8 +1,8 @@
 //! The shape of a transcript's records. A `Lazy` field costs two passes over its text, so those
 //! whose type the API fixes are read as that type.
 
-use crate::json::{Lazy, Text};
-use bstr::ByteSlice;
+use crate::json::Lazy;
+use bstr::{BString, ByteSlice};
 use lessonbook_text::stable_hash;
 use serde::Deserialize;
 use serde::de::value::SeqAccessDeserializer;
@@ -48,7 +48,7 @@ struct Message<'a> {
 pub struct Block<'a> {
     #[serde(borrow, rename = "type")]
     kind: &'a str,
-    text: Option<Text>,
+    text: Option<BString>,
     pub id: &'a str,
     pub name: &'a str,
     pub input: Lazy<'a>,
@@ -74,7 +74,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Blocks<'a> {
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Blocks<'de>, E> {
                 Ok(Blocks(vec![Block {
-                    text: Some(Text(bytes.to_str_lossy().into_owned())),
+                    text: Some(bytes.into()),
                     ..Block::default()
                 }]))
             }
@@ -132,7 +132,7 @@ impl<'a> Record<'a> {
     pub fn text(&self) -> Option<String> {
         let Blocks(blocks) = &self.message.as_ref()?.content;
         let texts = blocks.iter().filter_map(|block| block.text.as_ref());
-        let texts: Vec<&str> = texts.map(|Text(text)| text.as_str()).collect();
+        let texts = Vec::from_iter(texts.map(|text| text.to_str_lossy()));
         (!texts.is_empty()).then(|| texts.join("\n"))
     }
 }

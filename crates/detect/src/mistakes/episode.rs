@@ -15,7 +15,7 @@ const PATIENCE: u32 = 12;
 const MOST_QUOTED: usize = 3;
 
 const GOT_PAST: &str = "a later call got past it";
-const ROUTINE: &str = "a retry, a typo or an edit of the code ended it";
+const ROUTINE: &str = "a retry or an edit of the code ended it";
 const EXPECTED: &str = "it was written to fail, or is what the user reported";
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,8 +51,6 @@ enum Retry {
     OtherVersion,
     /// The same program and arguments, started in another way, as by `npx`.
     OtherLauncher,
-    /// The same letters in another order, as `git` after `gti`.
-    Respelled,
     Other,
 }
 
@@ -125,8 +123,6 @@ impl Episode {
             Some(Retry::OtherVersion)
         } else if new.core == old.core && new.length > old.length {
             Some(Retry::OtherLauncher)
-        } else if new.letters == old.letters && new.program != old.program {
-            Some(Retry::Respelled)
         } else {
             let has_its_aim = match self.task {
                 Task::Look => new.is_like(old),
@@ -143,7 +139,6 @@ impl Episode {
         let is_about_code = self.class.is_about_code();
         self.finding.got_past = true;
         self.since.ended_as_routine = match retry {
-            Retry::Respelled => true,
             Retry::SameScript if !self.since.took_a_step => true,
             Retry::SameCommand if is_about_code && !self.since.took_a_step => true,
             _ => is_about_code && self.since.edited_code,

@@ -43,8 +43,6 @@ pub struct Shape {
     pub source: u64,
     /// In words, with its wrappers and assignments.
     pub length: usize,
-    /// In any order, so that `gti` has those of `git`.
-    pub letters: u64,
     pub program: u64,
     /// The arguments, and the program without the digits of a version.
     pub core: u64,
@@ -122,15 +120,12 @@ impl Shape {
         let core = command.core();
         let program = core.program();
         let arguments = core.args().join(" ");
-        let mut letters = command.words.concat().into_bytes();
-        letters.sort_unstable();
         let line = format!("{program} {arguments}");
         let words = line.split(|c: char| !c.is_alphanumeric());
         let words = words.filter(|word| !word.is_empty()).take(MOST_WORDS);
         Self {
             source: stable_hash(command.source.clone() + &line),
             length: command.env.len() + command.words.len(),
-            letters: stable_hash(letters),
             program: stable_hash(program.as_bytes()),
             core: stable_hash([program.trim_end_matches(char::is_numeric), &arguments].concat()),
             words: words.map(|word| stable_hash(word) as u16).collect(),

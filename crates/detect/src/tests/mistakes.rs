@@ -89,10 +89,6 @@ fn noise_is_never_captured() {
         ],
         vec![sh("gh pr create", "Exit code 4\nplease run: gh auth login")],
         vec![
-            sh("gti status", "Exit code 127\nbash: gti: command not found"),
-            sh("git status", "clean"),
-        ],
-        vec![
             sh("which jq", "Exit code 1"),
             sh("jq --version", "Exit code 127\nbash: jq: command not found"),
         ],

@@ -2,7 +2,6 @@
 //! break it. Where a result is dropped, the claim is only that the call does not panic.
 
 use lessonbook_core::event::{Event, EventKind, Outcome, Position, Tool, ToolRun};
-use lessonbook_core::hook::Expected;
 use lessonbook_detect::{Detector, Examined, Failure, UserPatterns};
 use lessonbook_format::{
     Document, Draft, Gist, LessonKind, Proposal, edit, memory, migrate, passages,
@@ -19,7 +18,7 @@ pub fn transcript(bytes: &[u8]) {
     let mut observe = |event| detector.observe(&Examined::new(event, &patterns), &patterns);
     ClaudeCode.read_bytes(bytes, &mut observe);
     assert_findings_are_printable(detector);
-    let _ = ClaudeCode.parse_call(bytes, Expected::Stop);
+    let _ = ClaudeCode.parse_call(bytes, "Stop");
 }
 
 /// Commands and their outputs, with NULs between them.

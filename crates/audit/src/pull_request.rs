@@ -82,7 +82,7 @@ fn wants_a_flag(rule: &Rule) -> bool {
 impl<'a> Branch<'a> {
     fn since(places: &'a Places, base: &str) -> Known<Self> {
         let root = &places.project.root;
-        if places.project.git_folder().is_none() {
+        if places.project.git_folder.is_none() {
             return Err("this folder is in no git repository, so it has no diff".to_owned());
         }
         let start = merge_base(root, base)?;

@@ -57,24 +57,6 @@ pub enum Hook {
     Other,
 }
 
-/// The event that an executable is made for, which stands in when its input names none.
-#[derive(Clone, Copy)]
-pub enum Expected {
-    Stop,
-    Prompt,
-    Any,
-}
-
-impl Expected {
-    pub fn event_name(self) -> &'static str {
-        match self {
-            Self::Stop => "Stop",
-            Self::Prompt => "UserPromptSubmit",
-            Self::Any => "",
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StartSource {
     StartupOrResume,

@@ -1,26 +1,31 @@
 //! The patterns that users add in their settings.
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use std::sync::OnceLock;
 
 /// A user's own regular expression, compiled when it is first needed.
 #[derive(Debug, Clone)]
 pub struct Pattern {
-    source: String,
+    pub source: String,
     regex: OnceLock<Option<Regex>>,
 }
 
 impl Pattern {
     pub fn new(source: &str) -> Self {
         Self {
-            source: format!("(?m){source}"),
+            source: source.to_owned(),
             regex: OnceLock::new(),
         }
     }
 
-    pub(crate) fn find(&self, text: &str) -> Option<usize> {
-        let regex = self.regex.get_or_init(|| Regex::new(&self.source).ok());
-        Some(regex.as_ref()?.find(text)?.start())
+    /// `None` if it is no regular expression.
+    pub fn regex(&self) -> Option<&Regex> {
+        let compile = || RegexBuilder::new(&self.source).multi_line(true).build();
+        self.regex.get_or_init(|| compile().ok()).as_ref()
+    }
+
+    pub fn find(&self, text: &str) -> Option<usize> {
+        Some(self.regex()?.find(text)?.start())
     }
 }
 

@@ -145,7 +145,7 @@ fn after_tool(session: &Session, run: &ToolRun) -> String {
         (_, Outcome::Refused | Outcome::Protocol) => return String::new(),
         _ => {}
     }
-    let failure = Failure::of(run, &session.book.config().user_patterns());
+    let failure = Failure::of(run, &session.book.config().patterns);
     let said = hints::after_result(session, run, failure.as_ref());
     let lessons = recall::after_result(session, run, failure.as_ref());
     paragraphs([lessons.or(said.last_time), said.hint].map(Option::unwrap_or_default))

@@ -19,7 +19,7 @@ pub use own_commands::READ_ONLY_COMMANDS;
 pub use run::is_switched_off;
 
 use collect::Collector;
-use lessonbook_core::hook::{Expected, Hook, Reply};
+use lessonbook_core::hook::{Hook, Reply};
 use lessonbook_core::names::HEALTH_CHECK;
 use lessonbook_host::{Adapters, Host};
 use run::Program;
@@ -38,7 +38,7 @@ pub fn memory_health_check(host: &'static dyn Host) -> ExitCode {
         host,
         others: &[],
         name: HEALTH_CHECK,
-        expected: Expected::Prompt,
+        event: "UserPromptSubmit",
     };
     program.run_with_arguments("", health::once_a_session)
 }
@@ -49,7 +49,7 @@ pub fn hook(adapters: Adapters) -> ExitCode {
         host: adapters[0],
         others: &adapters[1..],
         name: "lessonbook hook",
-        expected: Expected::Any,
+        event: "",
     };
     program.run(dispatch::handle)
 }
@@ -65,7 +65,7 @@ fn collector(host: &'static dyn Host, collector: Collector) -> ExitCode {
         host,
         others: &[],
         name: collector.program(),
-        expected: Expected::Stop,
+        event: "Stop",
     };
     program.run_with_arguments(" [--replay FILE]", |session| match &session.call.hook {
         Hook::Stop(stop) => collect::at_stop(session, stop, collector),

@@ -2,7 +2,7 @@
 //! a line in the log.
 
 use lessonbook_book::{Book, BookError, Session};
-use lessonbook_core::hook::{Expected, Hook, Output, Reply};
+use lessonbook_core::hook::{Hook, Output, Reply};
 use lessonbook_host::{Adapters, Agent, Host};
 use lessonbook_store::log;
 use std::error::Error;
@@ -32,7 +32,8 @@ pub struct Program {
     /// The other hosts that it serves.
     pub others: Adapters,
     pub name: &'static str,
-    pub expected: Expected,
+    /// The event that it is made for, if that is only one.
+    pub event: &'static str,
 }
 
 pub fn is_switched_off() -> bool {
@@ -80,7 +81,7 @@ impl Program {
         let Some(host) = self.host_for(sender).filter(|_| !is_switched_off()) else {
             return Ok(Output::default());
         };
-        let call = host.parse_call(input.as_bytes(), self.expected)?;
+        let call = host.parse_call(input.as_bytes(), self.event)?;
         let seconds = match call.hook {
             Hook::Stop(_) => SECONDS_FOR_A_STOP,
             _ => SECONDS_FOR_A_CALL,
@@ -133,7 +134,7 @@ impl Program {
             "Usage: {}{usage}\n\nA {} hook for {}, which gives it JSON on stdin. \
              `lessonbook install` registers it.\n",
             self.name,
-            self.expected.event_name(),
+            self.event,
             self.host.facts().product
         )
     }

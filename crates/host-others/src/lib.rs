@@ -19,7 +19,7 @@ mod typed;
 pub use adapter::Adapter;
 pub use agents::{codex::CODEX, copilot::COPILOT, gemini::GEMINI, opencode::OPENCODE};
 
-use lessonbook_core::hook::{Expected, Hook, HookCall, Output, Reply};
+use lessonbook_core::hook::{Hook, HookCall, Output, Reply};
 use lessonbook_format::Scope;
 use lessonbook_host::{Facts, Host, Instructions, Memory, Protocol, Setup, Skills, Transcripts};
 use lessonbook_store::Places;
@@ -48,7 +48,7 @@ impl Host for Adapter {
 }
 
 impl Protocol for Adapter {
-    fn parse_call(&self, input: &[u8], _expected: Expected) -> serde_json::Result<HookCall> {
+    fn parse_call(&self, input: &[u8], _usual_event: &str) -> serde_json::Result<HookCall> {
         Ok(call::of(self, &serde_json::from_slice(input)?))
     }
 

@@ -13,7 +13,7 @@ pub use agent::Agent;
 
 use lessonbook_core::call::Step;
 use lessonbook_core::event::Event;
-use lessonbook_core::hook::{Expected, HookCall, Output, Reply};
+use lessonbook_core::hook::{HookCall, Output, Reply};
 use lessonbook_core::quote;
 use lessonbook_format::Scope;
 use lessonbook_store::{Changes, Places, SkillPlaces, StoreError};
@@ -70,7 +70,8 @@ impl Facts {
 
 /// How hooks are called, and how they answer.
 pub trait Protocol {
-    fn parse_call(&self, input: &[u8], expected: Expected) -> serde_json::Result<HookCall>;
+    /// `usual_event` stands in where the input names none.
+    fn parse_call(&self, input: &[u8], usual_event: &str) -> serde_json::Result<HookCall>;
     fn output(&self, call: &HookCall, reply: Reply) -> Output;
     /// Where the host was started, if it says.
     fn launch_folder(&self, call: Option<&HookCall>) -> Option<PathBuf>;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 /// A call that lacks what only its adapter can tell: the tool, who is there, and the hook.
-pub fn call(input: &Object, expected_event: &str) -> HookCall {
+pub fn call(input: &Object, usual_event: &str) -> HookCall {
     let filled = |value: Lazy| value.text().filter(|text| !text.is_empty());
     HookCall {
         session_id: filled(input.get("session_id")),
@@ -16,7 +16,7 @@ pub fn call(input: &Object, expected_event: &str) -> HookCall {
         prompt_id: filled(input.first_of(&["prompt_id", "turn_id"])),
         agent_id: filled(input.get("agent_id")),
         agent_kind: filled(input.get("agent_type")),
-        event_name: filled(input.get("hook_event_name")).unwrap_or(expected_event.to_owned()),
+        event_name: filled(input.get("hook_event_name")).unwrap_or(usual_event.to_owned()),
         tool: None,
         can_be_answered: LazyLock::new(Box::new(|| false)),
         hook: Hook::Other,

@@ -81,7 +81,7 @@ impl Scan {
         if !continues.map_err(unreadable(path))? {
             *self = Self::default();
         }
-        let patterns = book.config().user_patterns();
+        let patterns = &book.config().patterns;
         let mut cursor = std::mem::take(&mut self.cursor);
         let size = path.metadata().map_err(unreadable(path))?.len();
         let is_long = size.saturating_sub(self.size) >= WORTH_A_THREAD;
@@ -92,7 +92,7 @@ impl Scan {
                 self.note_closing(latest_words.take(), book);
                 at_pause(self, Pause::EarlierStop);
             }
-            self.detector.observe(&examined, &patterns);
+            self.detector.observe(&examined, patterns);
             self.last_line = examined.event.at.line;
             if matches!(examined.event.kind, EventKind::Said(_) | EventKind::Ran(_)) {
                 is_working = true;
@@ -114,9 +114,9 @@ impl Scan {
                 _ => {}
             }
         };
-        let examine = |event| Examined::new(event, &patterns);
+        let examine = |event| Examined::new(event, patterns);
         let read = if is_long {
-            read_ahead::read(host, path, &mut cursor, &patterns, visit)
+            read_ahead::read(host, path, &mut cursor, patterns, visit)
         } else {
             host.read(path, &mut cursor, &mut |event| visit(examine(event)))
         };
@@ -125,7 +125,7 @@ impl Scan {
         self.cursor = cursor;
         self.note_closing(latest_words, book);
         host.read_subagents(path, &mut self.subagents, &mut |event| {
-            self.detector.observe(&examine(event), &patterns)
+            self.detector.observe(&examine(event), patterns)
         });
         at_pause(self, Pause::EndOfFile);
         Ok(())

@@ -68,7 +68,7 @@ impl Parts<'_, '_> {
         is_needed_in: impl Fn(&Path) -> bool,
     ) -> Result<()> {
         let project = &self.places.project;
-        let Some(git) = project.git_folder() else {
+        let Some(git) = &project.git_folder else {
             return Ok(());
         };
         let mut checkouts = project.worktrees();

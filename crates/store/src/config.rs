@@ -3,9 +3,7 @@
 
 use crate::{DOT_CLAUDE, Places};
 use lessonbook_detect::{Pattern, UserPatterns};
-use regex::Regex;
 use std::ops::RangeInclusive;
-use std::sync::OnceLock;
 use toml::Value;
 
 /// From one short lesson up to what a host takes from a hook at once.
@@ -28,15 +26,13 @@ enum Source {
 pub struct Config {
     pub stop_channel: StopChannel,
     success_markers: Vec<String>,
-    /// Those markers that are patterns, compiled when the first line is tested.
-    marker_patterns: OnceLock<Vec<Regex>>,
+    /// Those markers that could be patterns too.
+    marker_patterns: Vec<Pattern>,
     pub max_memory_lines: usize,
     pub max_instruction_lines: usize,
     pub max_entries: usize,
     pub recall_budget: usize,
-    pub trap_patterns: Vec<String>,
-    pub correction_patterns: Vec<String>,
-    pub ignore_patterns: Vec<String>,
+    pub patterns: UserPatterns,
     pub loop_max: usize,
     /// `None` leaves it to the loop.
     pub loop_band: Option<f64>,
@@ -50,14 +46,12 @@ impl Default for Config {
         Self {
             stop_channel: StopChannel::Stderr,
             success_markers: vec!["[SUCCESS]".into(), "<promise>COMPLETE</promise>".into()],
-            marker_patterns: OnceLock::new(),
+            marker_patterns: Vec::new(),
             max_memory_lines: 150,
             max_instruction_lines: 120,
             max_entries: 10,
             recall_budget: 6000,
-            trap_patterns: Vec::new(),
-            correction_patterns: Vec::new(),
-            ignore_patterns: Vec::new(),
+            patterns: UserPatterns::default(),
             loop_max: 12,
             loop_band: None,
             asks_per_session: 3,
@@ -83,16 +77,6 @@ impl Config {
             }
         }
         config
-    }
-
-    pub fn user_patterns(&self) -> UserPatterns {
-        let patterns =
-            |sources: &[String]| sources.iter().map(|source| Pattern::new(source)).collect();
-        UserPatterns {
-            traps: patterns(&self.trap_patterns),
-            corrections: patterns(&self.correction_patterns),
-            ignore: patterns(&self.ignore_patterns),
-        }
     }
 
     fn apply(&mut self, text: &str, source: Source) -> Vec<String> {
@@ -123,15 +107,19 @@ impl Config {
                     _ => return Err("must be \"stderr\" or \"context\"".to_owned()),
                 }
             }
-            "success_markers" => self.success_markers = texts(value)?,
+            "success_markers" => {
+                self.success_markers = texts(value)?;
+                let markers = self.success_markers.iter();
+                self.marker_patterns = markers.filter_map(|it| as_pattern(it)).collect();
+            }
             "max_memory_lines" => self.max_memory_lines = number(&value, ANY)?,
             "max_claude_md_lines" => self.max_instruction_lines = number(&value, ANY)?,
             "asks_per_session" => self.asks_per_session = number(&value, 0..=*ANY.end())?,
             "max_entries" => self.max_entries = number(&value, ANY)?,
             "recall_budget" => self.recall_budget = number(&value, RECALL_BUDGETS)?,
-            "trap_patterns" => self.trap_patterns.extend(texts(value)?),
-            "correction_patterns" => self.correction_patterns.extend(texts(value)?),
-            "ignore_patterns" => self.ignore_patterns.extend(texts(value)?),
+            "trap_patterns" => self.patterns.traps.extend(patterns(value)?),
+            "correction_patterns" => self.patterns.corrections.extend(patterns(value)?),
+            "ignore_patterns" => self.patterns.ignore.extend(patterns(value)?),
             "loop_max" | "loop_band" if source == Source::Repository => {
                 return Err("is for your own config.toml: a repository cannot alter a loop".into());
             }
@@ -148,9 +136,9 @@ impl Config {
     /// Patterns that are not regular expressions. Hooks do not look, as that would cost them a
     /// compilation each.
     pub fn bad_patterns(&self) -> Vec<String> {
-        let of_findings = self.trap_patterns.iter().chain(&self.correction_patterns);
-        let patterns = of_findings.chain(&self.ignore_patterns);
-        let bad = patterns.filter(|pattern| Regex::new(pattern).is_err());
+        let own = &self.patterns;
+        let all = own.traps.iter().chain(&own.corrections).chain(&own.ignore);
+        let bad = all.filter(|it| it.regex().is_none()).map(|it| &it.source);
         bad.map(|it| format!("the pattern `{it}` in your settings is not a regular expression"))
             .collect()
     }
@@ -159,27 +147,21 @@ impl Config {
     pub fn is_success_marker(&self, line: &str) -> bool {
         let line = line.trim();
         let is_text = |marker: &String| marker == line || marker == line.trim_matches(['*', '`']);
+        let matches = |pattern: &Pattern| pattern.find(line).is_some();
         !line.is_empty()
             && (self.success_markers.iter().any(is_text)
-                || self
-                    .marker_patterns()
-                    .iter()
-                    .any(|pattern| pattern.is_match(line)))
+                || self.marker_patterns.iter().any(matches))
     }
+}
 
-    fn marker_patterns(&self) -> &[Regex] {
-        // `[DONE]` is meant as text, not as one of four letters.
-        let is_pattern =
-            |marker: &&String| marker.contains(['\\', '^', '$', '*', '+', '?', '|', '(', '{']);
-        let compile = |marker: &String| Regex::new(&format!("^(?:{marker})$")).ok();
-        self.marker_patterns.get_or_init(|| {
-            self.success_markers
-                .iter()
-                .filter(is_pattern)
-                .filter_map(compile)
-                .collect()
-        })
-    }
+/// `[DONE]` is meant as text, not as one of four letters.
+fn as_pattern(marker: &str) -> Option<Pattern> {
+    let is_one = marker.contains(['\\', '^', '$', '*', '+', '?', '|', '(', '{']);
+    is_one.then(|| Pattern::new(&format!("^(?:{marker})$")))
+}
+
+fn patterns(value: Value) -> Result<Vec<Pattern>, String> {
+    Ok(texts(value)?.iter().map(|it| Pattern::new(it)).collect())
 }
 
 fn number(value: &Value, range: RangeInclusive<usize>) -> Result<usize, String> {
@@ -215,10 +197,8 @@ mod tests {
 
     #[test]
     fn a_marker_is_text_or_a_pattern_for_the_whole_line() {
-        let config = Config {
-            success_markers: vec!["[DONE]".to_owned(), r"ALL \d+ OK".to_owned()],
-            ..Config::default()
-        };
+        let mut config = Config::default();
+        config.apply(r"success_markers = ['[DONE]', 'ALL \d+ OK']", Source::User);
         let markers = [" [DONE] ", "ALL 3 OK", "D", "it is [DONE]", "ALL 3 OK?"]
             .map(|line| config.is_success_marker(line));
         assert_eq!(markers, [true, true, false, false, false]);

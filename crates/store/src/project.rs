@@ -22,7 +22,8 @@ pub struct Project {
     /// What the host takes for the identity. It differs only below a home folder that is a
     /// repository.
     pub repository: PathBuf,
-    git_folder: Option<PathBuf>,
+    /// The folder that all worktrees share, usually the main checkout's `.git`.
+    pub git_folder: Option<PathBuf>,
 }
 
 impl Project {
@@ -100,11 +101,6 @@ impl Project {
 
     pub fn key(&self) -> String {
         short_id(&[&self.identity.to_string_lossy()], 16)
-    }
-
-    /// The folder that all worktrees share, usually the main checkout's `.git`.
-    pub fn git_folder(&self) -> Option<PathBuf> {
-        self.git_folder.clone()
     }
 
     /// The folders that hold the project's lessons: `main`, and then this worktree.

@@ -51,7 +51,7 @@ impl<'a> Live<'a> {
     pub fn note_known_lines(&self) -> Known<()> {
         let (journal, lessons) = self.session()?;
         let tests_lines = |rule: &Rule| rule.watches_files() && rule.tests_lines();
-        if !lessons.rules.iter().any(tests_lines) || self.places.project.git_folder().is_none() {
+        if !lessons.rules.iter().any(tests_lines) || self.places.project.git_folder.is_none() {
             return Ok(());
         }
         let known = journal.state.lock::<KnownLines>();
@@ -98,7 +98,7 @@ impl<'a> Live<'a> {
     }
 
     fn uncommitted(&self) -> Known<&[String]> {
-        let ask = || match self.places.project.git_folder() {
+        let ask = || match self.places.project.git_folder {
             Some(_) => checkout::uncommitted(self.root()),
             None => Err("the project is no git repository".to_owned()),
         };
@@ -182,7 +182,7 @@ impl Facts for Live<'_> {
     fn is_in_another_repository(&self, folder: &str) -> bool {
         let folder = self.path(folder);
         let there = Project::around(&folder);
-        match there.git_folder() {
+        match there.git_folder {
             Some(_) => there.identity != self.places.project.identity,
             // The script is about to clone or make it.
             None => !folder.exists() && !there.root.starts_with(self.root()),
@@ -246,7 +246,7 @@ impl Facts for Live<'_> {
     }
 
     fn changed_on_branch(&self) -> Known<&[File]> {
-        if self.places.project.git_folder().is_none() {
+        if self.places.project.git_folder.is_none() {
             return Ok(&[]);
         }
         let ask = || {

@@ -9,7 +9,7 @@ use lessonbook_instructions::source;
 impl Plan<'_> {
     /// Has git ignore the local files that are about to be written, and their archives.
     pub(super) fn exclude_local_files(&mut self) -> Result<()> {
-        let Some(git_folder) = self.places.project.git_folder() else {
+        let Some(git_folder) = &self.places.project.git_folder else {
             return Ok(());
         };
         let paths = self.changes.planned().map(|change| &change.path);

@@ -37,7 +37,7 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
         return Ok(());
     }
     let here = &book.places;
-    let is_a_project = here.project.git_folder().is_some() || here.project_state().has::<Inbox>();
+    let is_a_project = here.project.git_folder.is_some() || here.project_state().has::<Inbox>();
     // A script gets the projects that it asked for, wherever it runs.
     let is_of_all = options.all || !(is_a_project || options.format.json);
     let projects = if is_of_all {

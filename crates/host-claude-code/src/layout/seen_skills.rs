@@ -51,7 +51,7 @@ pub fn with_skill(places: &Places, name: &str, transcript: Option<&Path>) -> Ski
 
 /// Outside git, Claude Code looks for skills in every folder up to the home folder.
 fn parents(places: &Places) -> impl Iterator<Item = &Path> {
-    let is_plain = places.project.git_folder().is_none();
+    let is_plain = places.project.git_folder.is_none();
     let parents = places.project.root.ancestors().skip(1);
     parents.take_while(move |folder| is_plain && Some(*folder) != places.home.as_deref())
 }

@@ -5,7 +5,7 @@ use crate::transcript::Notification;
 use crate::{FACTS, tool};
 use lessonbook_core::call::ToolCall;
 use lessonbook_core::event::{Outcome, Tool, ToolRun};
-use lessonbook_core::hook::{Expected, Hook, HookCall, Stop};
+use lessonbook_core::hook::{Hook, HookCall, Stop};
 use lessonbook_host::{dialog, wire};
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -19,8 +19,8 @@ const UNKNOWN_COMMAND: Tool = Tool::Shell {
     background: true,
 };
 
-pub fn of(input: &Object, expected: Expected) -> HookCall {
-    let mut call = wire::call(input, expected.event_name());
+pub fn of(input: &Object, usual_event: &str) -> HookCall {
+    let mut call = wire::call(input, usual_event);
     call.tool = input.get("tool_name").text().map(|name| {
         let id = input.get("tool_use_id").name();
         ToolCall {

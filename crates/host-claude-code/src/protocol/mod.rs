@@ -5,15 +5,15 @@ mod reply;
 
 use crate::ClaudeCode;
 use crate::transcript::{batch, rewind};
-use lessonbook_core::hook::{Expected, HookCall, Output, Reply};
+use lessonbook_core::hook::{HookCall, Output, Reply};
 use lessonbook_host::{Cursor, Protocol};
 use lessonbook_store::path_variable;
 use std::io;
 use std::path::{Path, PathBuf};
 
 impl Protocol for ClaudeCode {
-    fn parse_call(&self, input: &[u8], expected: Expected) -> serde_json::Result<HookCall> {
-        Ok(call::of(&serde_json::from_slice(input)?, expected))
+    fn parse_call(&self, input: &[u8], usual_event: &str) -> serde_json::Result<HookCall> {
+        Ok(call::of(&serde_json::from_slice(input)?, usual_event))
     }
 
     fn output(&self, call: &HookCall, reply: Reply) -> Output {

@@ -92,7 +92,7 @@ pub fn is_in_use(places: &Places) -> bool {
 /// export yet.
 pub fn needs_introducing(places: &Places, saved_to: &Path) -> bool {
     LessonFile::at(places, saved_to).is_some_and(|file| file.is_shared())
-        && places.project.git_folder().is_some()
+        && places.project.git_folder.is_some()
         && or_logged(places.project_state().claim("told-of-export"))
         && !is_in_use(places)
 }

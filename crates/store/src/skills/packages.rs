@@ -59,7 +59,7 @@ pub fn name_of(places: &Places, folder: &Path) -> Option<String> {
 pub(crate) fn with_skills(places: &Places) -> Vec<String> {
     // A search of the whole home folder would be slow, and would find other projects.
     let root = &places.project.root;
-    if places.home.as_ref() == Some(root) || places.project.git_folder().is_none() {
+    if places.home.as_ref() == Some(root) || places.project.git_folder.is_none() {
         return Vec::new();
     }
     let glob = format!(":(glob)*/**{SKILLS_OF_A_PACKAGE}**");

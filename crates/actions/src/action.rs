@@ -3,8 +3,8 @@
 use crate::review::{self, is_to_be_local};
 use crate::{Plan, Result};
 use chrono::NaiveDate;
-use lessonbook_book::{Book, Lesson, LessonSet, destination, refused};
-use lessonbook_format::{Draft, LessonKind, Promotion, Proposal};
+use lessonbook_book::{Book, Lesson, LessonFile, LessonSet, destination, refused};
+use lessonbook_format::{Draft, Promotion, Proposal};
 use lessonbook_inbox::Declined;
 use lessonbook_store::{Changes, Places, SkillFolder};
 use lessonbook_text::stable_hash;
@@ -26,10 +26,8 @@ pub enum Action {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct NewEntry {
-    pub path: PathBuf,
-    pub kind: LessonKind,
-    #[serde(rename = "home")]
-    pub skill: Option<SkillFolder>,
+    #[serde(flatten)]
+    pub file: LessonFile,
     pub text: String,
     pub replaces: Option<LessonRef>,
     pub finding: Option<String>,

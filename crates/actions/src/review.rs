@@ -146,9 +146,7 @@ impl Review {
                 finding: self.finding(),
             }),
             None => Action::Add(NewEntry {
-                path: self.file.path.clone(),
-                kind: self.file.kind,
-                skill: self.file.skill.clone(),
+                file: self.file.clone(),
                 text: self.entry.clone(),
                 replaces: old.map(LessonRef::to),
                 finding: self.finding(),

@@ -5,6 +5,8 @@ use lessonbook_store::{Changes, Places};
 use lessonbook_text::{one_line, printable, without_secrets};
 use std::io::{self, Write};
 
+pub use lessonbook_text::count;
+
 const USUAL_COLUMNS: usize = 80;
 
 /// A closed pipe is a quiet success.
@@ -81,12 +83,4 @@ pub fn diff(places: &Places, changes: &Changes) -> String {
         all += "\n";
     }
     all
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    match (number, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{number} {stem}ies"),
-        (_, None) => format!("{number} {noun}s"),
-    }
 }

@@ -2,7 +2,7 @@
 
 use crate::files::Evidence;
 use crate::output::{Summary, unit_of};
-use crate::plural;
+use lessonbook_text::count;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -65,18 +65,18 @@ fn shortfall(runner: &str, runs: &[Summary], pass: &Summary, files: &Evidence) -
 
     let (name, unit) = unit_of(runner);
     let Some(pass) = pass.get(runner) else {
-        let before = plural(expected, unit);
+        let before = count(expected, unit);
         return (files.shows == Shows::AllTests)
             .then(|| format!("{name}'s summary is gone, where an earlier run had {before}"));
     };
     if pass.ran < expected {
-        let ran = plural(pass.ran, unit);
+        let ran = count(pass.ran, unit);
         let clause = format!("{name} ran {ran}, where an earlier run had {expected}");
         return Some(clause);
     }
     // A first run that stopped early did not reach all the tests that were always skipped.
     let first_was_whole = pass.ran + pass.skipped <= first.ran + first.skipped + files.tests_added;
-    let (skipped, before) = (plural(pass.skipped, unit), first.skipped);
+    let (skipped, before) = (count(pass.skipped, unit), first.skipped);
     (first_was_whole && pass.skipped > before)
         .then(|| format!("{name} skipped {skipped}, where an earlier run skipped {before}"))
 }

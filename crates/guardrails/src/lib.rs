@@ -205,8 +205,3 @@ fn send_back(session: &Session, prompt: String) -> Reply {
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the patterns are valid")
 }
-
-fn plural(count: usize, noun: &str) -> String {
-    let ending = if count == 1 { "" } else { "s" };
-    format!("{count} {noun}{ending}")
-}

@@ -24,7 +24,7 @@ pub fn as_constraints(places: &Places) -> String {
     if let Some(first) = signs.lessons.first() {
         let place = places.show(&first.file.path);
         text = format!("\n\nEvery sign in {place} is a hard constraint:");
-        let entries: Vec<Entry> = signs.lessons.iter().map(as_given).collect();
+        let entries: Vec<Entry> = signs.lessons.iter().map(Lesson::as_given).collect();
         let mut lines: Vec<String> = entries.iter().map(whole).collect();
         if length(&lines.concat()) > BUDGET {
             let instruction = |sign: &Entry| sign.advice().unwrap_or_else(|| whole(sign));
@@ -88,11 +88,4 @@ pub fn write_from(
 
 fn whole(sign: &Entry) -> String {
     one_line(&sign.prose().replace('\n', " | "))
-}
-
-fn as_given(sign: &Lesson) -> Entry {
-    Entry {
-        text: sign.text(),
-        ..sign.entry.clone()
-    }
 }

@@ -4,7 +4,7 @@ use crate::check::Conditions;
 use crate::files::{Baseline, Evidence};
 use crate::progress::{History, Step};
 use crate::runs::{CheckResult, Runs};
-use crate::{counts, plural, signs};
+use crate::{counts, signs};
 use chrono::{DateTime, TimeDelta, Utc};
 use lessonbook_book::{Book, BookError, Session};
 use lessonbook_core::event::{Event, EventKind};
@@ -12,7 +12,7 @@ use lessonbook_core::text;
 use lessonbook_host::Cursor;
 use lessonbook_store::StoreError;
 use lessonbook_store::log::or_logged;
-use lessonbook_text::{Redacted, one_line, shell_word};
+use lessonbook_text::{Redacted, count, one_line, shell_word};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use strum::Display;
@@ -210,7 +210,7 @@ impl Loop {
         };
         let rules = text!(
             "briefing.md",
-            iterations = plural(self.status.max, "iteration"),
+            iterations = count(self.status.max, "iteration"),
             goal = goal,
             how_to_run = self.how_to_run(check)
         );
@@ -259,7 +259,7 @@ impl Loop {
             return Some((State::Capped, why));
         }
         if self.status.iteration >= self.status.max {
-            let limit = plural(self.status.max, "iteration");
+            let limit = count(self.status.max, "iteration");
             return Some((State::Capped, format!("it reached its limit of {limit}")));
         }
         None

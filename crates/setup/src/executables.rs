@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use lessonbook_core::names::{CLI, PROGRAMS};
-use lessonbook_store::{EXECUTABLE_MARK, Places, StoreError};
+use lessonbook_store::{EXECUTABLE_MARK, Places, StoreError, real_path};
 use lessonbook_text::shell_word;
 use serde_json::{Value, json};
 use std::env;
@@ -42,12 +42,11 @@ pub fn installed_folder() -> Result<PathBuf> {
 
 /// Whether the executables in `folder` may vanish without the user meaning to uninstall us.
 pub fn is_fleeting(places: &Places, folder: &Path) -> bool {
-    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let cli = real(&file_in(folder, CLI));
+    let cli = real_path(&file_in(folder, CLI));
     // On macOS these are two folders.
-    let temporary = [env::temp_dir(), "/tmp".into()].map(|folder| real(&folder));
+    let temporary = [env::temp_dir(), "/tmp".into()].map(|folder| real_path(&folder));
     // A copy in a temporary config folder would last no longer.
-    let config = real(&places.config);
+    let config = real_path(&places.config);
     let is_temporary = temporary
         .iter()
         .any(|top| cli.starts_with(top) && !config.starts_with(top));

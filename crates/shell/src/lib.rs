@@ -15,6 +15,7 @@ mod spelling;
 mod text;
 mod variables;
 
+pub use arguments::is_among;
 pub use command::Command;
 pub use invocation::{Invocation, program_name};
 pub use lessonbook_core::event::Dialect;

@@ -71,7 +71,7 @@ pub fn read_end(path: &Path, bytes: u64) -> io::Result<String> {
 }
 
 /// What is in a folder. Nothing, if it cannot be read.
-pub fn list(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn list_folder(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     entries.map(|entry| entry.path())
 }

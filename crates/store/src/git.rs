@@ -72,7 +72,7 @@ pub fn configured_checkout(git_folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn worktrees(git_folder: &Path) -> Vec<PathBuf> {
-    let folders = disk::list(&git_folder.join("worktrees"));
+    let folders = disk::list_folder(&git_folder.join("worktrees"));
     let top = |folder: PathBuf| Some(follow(&folder, "gitdir")?.parent()?.to_owned());
     folders.filter_map(top).collect()
 }

@@ -14,12 +14,12 @@ mod state;
 mod writer;
 
 pub use config::{Config, StopChannel};
-pub use disk::read_end;
+pub use disk::{list_folder, read_end};
 pub use error::{EXECUTABLE_MARK, StoreError};
 pub use places::{
     DOT_CLAUDE, Places, config_folder, expand_tilde, home_folder, path_variable, session_state,
 };
-pub use project::Project;
+pub use project::{Project, real_path};
 pub use skills::{SkillFolder, SkillPlaces};
 pub use state::{Locked, StateFolder, Stored};
 pub use writer::{Change, Changes, FileState, Stuck, UndoPlan, UndoTarget};

@@ -29,13 +29,15 @@ pub struct Project {
 impl Project {
     /// The git checkout around `folder`, or else that folder.
     pub fn around(folder: &Path) -> Self {
-        let start = real(folder);
+        let start = real_path(folder);
         let Some(checkout) = start.ancestors().find_map(Checkout::at) else {
             return Self::of_folder(start);
         };
         let project = Self::of_checkout(checkout, start.clone());
         // A repository of dotfiles does not make one project of all that is under it.
-        if project.root != start && home_folder().is_some_and(|home| real(&home) == project.root) {
+        if project.root != start
+            && home_folder().is_some_and(|home| real_path(&home) == project.root)
+        {
             return Self {
                 repository: project.repository,
                 ..Self::of_folder(start)
@@ -48,7 +50,7 @@ impl Project {
     /// worktree of it, though.
     pub fn of_session(launch: &Path, cwd: &Path) -> Self {
         let project = Self::around(launch);
-        let cwd = real(cwd);
+        let cwd = real_path(cwd);
         let folders = cwd.ancestors().take_while(|folder| *folder != project.root);
         let checkouts = folders.filter_map(Checkout::at);
         let mut worktrees = checkouts.filter(|checkout| checkout.is_worktree);
@@ -139,7 +141,7 @@ impl Project {
         };
         // Git refuses a path that goes through a link.
         let path = self.root.join(path);
-        let folder = real(path.parent().unwrap_or(&path));
+        let folder = real_path(path.parent().unwrap_or(&path));
         let path = folder.join(path.file_name().unwrap_or_default());
         if path.starts_with(git_folder.join(WITHOUT_A_CHECKOUT)) {
             return true;
@@ -150,6 +152,7 @@ impl Project {
     }
 }
 
-fn real(path: &Path) -> PathBuf {
+/// Where `path` leads through any links, as far as that can be told.
+pub fn real_path(path: &Path) -> PathBuf {
     disk::resolve(path).unwrap_or_else(|_| path.to_owned())
 }

@@ -54,7 +54,7 @@ impl StateFolder {
     }
 
     pub fn children(&self) -> Vec<Self> {
-        disk::list(&self.0).map(Self).collect()
+        disk::list_folder(&self.0).map(Self).collect()
     }
 
     pub fn path(&self) -> &Path {
@@ -154,8 +154,8 @@ impl StateFolder {
             let changed = path.metadata().and_then(|file| file.modified());
             changed.is_ok_and(|at| at.elapsed().is_ok_and(|since| since > age))
         };
-        for folder in disk::list(&self.0) {
-            if is_old(&folder) && disk::list(&folder).all(|file| is_old(&file)) {
+        for folder in disk::list_folder(&self.0) {
+            if is_old(&folder) && disk::list_folder(&folder).all(|file| is_old(&file)) {
                 fs::remove_dir_all(&folder).ok();
             }
         }

@@ -11,7 +11,7 @@ mod trigrams;
 
 pub use paths::replace_folder;
 pub use phrases::{Hit, PhraseTable, has_any, has_phrase};
-pub use plain::{clip, code_span, ends, nfc, one_line, printable, shell_word};
+pub use plain::{clip, code_span, count, ends, listed, nfc, one_line, printable, shell_word};
 pub use redact::{MASK, Redacted, without_secrets};
 pub use terms::Terms;
 pub use trigrams::Trigrams;

@@ -81,6 +81,23 @@ pub fn clip(text: &str, max: usize) -> String {
         .collect()
 }
 
+/// The first `most` of `names`, and how many more there are.
+pub fn listed(names: &[String], most: usize) -> String {
+    let first = names[..names.len().min(most)].join(", ");
+    match names.len().saturating_sub(most) {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    match (number, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{number} {stem}ies"),
+        (_, None) => format!("{number} {noun}s"),
+    }
+}
+
 /// The whole lines within `each` bytes of either end of `text`, where tools say what went wrong.
 pub fn ends(text: &str, each: usize) -> String {
     if text.len() <= 2 * each {

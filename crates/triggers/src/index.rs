@@ -4,12 +4,12 @@
 //! literals for each trigger; and the lessons. A call that matches nothing never reads the last.
 
 use crate::literals::{self, Haystack};
-use crate::{awaited_skill, names, rule_of, stamps, watched};
+use crate::{awaited_skill, rule_of, stamps, watched};
 use lessonbook_book::{LessonFile, LessonSet};
 use lessonbook_core::call::{Act, ToolCall};
 use lessonbook_decide::Rule;
 use lessonbook_format::{LessonKind, Role, Syntax, TriggerKind, Triggers};
-use lessonbook_store::{Places, SkillFolder, log, skills};
+use lessonbook_store::{Places, SkillFolder, log, real_path, skills};
 use lessonbook_text::{short_id, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -63,7 +63,8 @@ impl Candidates {
         // A file's name from the root may begin in the folder that the call is made in.
         let folder = places.portable(&cwd.join("").to_string_lossy());
         // A link may lead to a file that a lesson names.
-        let both_names = |path| format!("{path} {} ", names::real(&cwd.join(path)).display());
+        let real = |path| real_path(&path_clean::clean(cwd.join(path)));
+        let both_names = |path| format!("{path} {} ", real(path).display());
         let subject = match &call.act {
             Act::Run(text, _) => format!("{text} {}", places.portable(text)),
             Act::Read(path) | Act::Search(Some(path)) => both_names(path),

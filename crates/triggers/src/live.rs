@@ -88,7 +88,7 @@ impl<'a> Live<'a> {
     }
 
     fn path(&self, given: &str) -> PathBuf {
-        names::without_dots(&self.cwd.join(expand_tilde(given.into())))
+        path_clean::clean(self.cwd.join(expand_tilde(given.into())))
     }
 
     fn has_its_lines_tested(&self, path: &str) -> bool {

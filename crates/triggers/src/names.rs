@@ -1,16 +1,16 @@
 //! The names by which globs know a file.
 
 use lessonbook_decide::File;
-use lessonbook_store::{Places, Project};
+use lessonbook_store::{Places, Project, real_path};
 use lessonbook_text::nfc;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// From the root of its checkout, if it is a file of this repository. Else from `~` and the top.
 pub fn of(places: &Places, path: &Path) -> File {
-    let path = without_dots(path);
+    let path = path_clean::clean(path);
     let with_slashes = |path: &Path| nfc(&path.to_string_lossy()).replace('\\', "/");
     // The project's root is a real path, and the file's may lead through a link.
-    let real = real(&path);
+    let real = real_path(&path);
     let mut names = Vec::new();
     for path in [&path, &real] {
         let root = root_around(places, path);
@@ -23,16 +23,6 @@ pub fn of(places: &Places, path: &Path) -> File {
     File(names)
 }
 
-/// Where `path` leads, even if its last parts do not exist yet.
-pub fn real(path: &Path) -> PathBuf {
-    let real = path.ancestors().find_map(|above| {
-        let mut real = dunce::canonicalize(above).ok()?;
-        real.extend(path.strip_prefix(above).ok()?);
-        Some(real)
-    });
-    real.unwrap_or_else(|| path.to_owned())
-}
-
 /// A worktree may lie inside this checkout, or beside it.
 fn root_around(places: &Places, file: &Path) -> PathBuf {
     let root = &places.project.root;
@@ -41,16 +31,4 @@ fn root_around(places: &Places, file: &Path) -> PathBuf {
     let around = top.map(Project::around);
     let checkout = around.filter(|around| around.identity == places.project.identity);
     checkout.map_or_else(|| root.clone(), |checkout| checkout.root)
-}
-
-pub fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
-        }
-    }
-    plain
 }

@@ -3,7 +3,7 @@
 
 use lessonbook_book::LessonFile;
 use lessonbook_book::lessons::is_references;
-use lessonbook_store::{Places, skills};
+use lessonbook_store::{Places, list_folder, skills};
 use std::fs::Metadata;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -18,9 +18,7 @@ const COARSE_SETTLING: Duration = Duration::from_secs(2);
 pub fn paths(places: &Places, files: &[LessonFile]) -> Vec<PathBuf> {
     let mut paths = skills::parents(places);
     for (_, folder) in skills::folders(places) {
-        let inside = folder.read_dir().into_iter().flatten().flatten();
-        let inside = inside.map(|entry| entry.path());
-        paths.extend(inside.filter(|path| is_references(path)));
+        paths.extend(list_folder(&folder).filter(|path| is_references(path)));
         paths.push(folder);
     }
     paths.extend(files.iter().map(|file| file.path.clone()));

@@ -12,12 +12,7 @@ use lessonbook_store::skills::SKILL_FILE;
 
 impl Plan<'_> {
     pub(super) fn add_entry(&mut self, new: &NewEntry, lessons: &LessonSet) -> Result<String> {
-        let (path, entry) = (&new.path, &new.text);
-        let file = LessonFile {
-            path: path.clone(),
-            kind: new.kind,
-            skill: new.skill.clone(),
-        };
+        let (file, path, entry) = (&new.file, &new.file.path, &new.text);
         let old = match &new.replaces {
             // Another answer of the same dialog may have retired it already.
             Some(old) if lessons.find(&old.id).is_ok() => Some(old.unchanged_in(lessons)?),
@@ -26,7 +21,7 @@ impl Plan<'_> {
         // If both checkouts have the old entry, the new one takes its place in the main checkout.
         let twin = old.and_then(|old| twin_of(self.places, &self.changes, old));
         let old = twin.as_ref().filter(|twin| twin.file.path == *path).or(old);
-        let text = self.open(&file)?;
+        let text = self.open(file)?;
         let is_the_same = |there: &Entry| there.text == *entry;
         let text = match old {
             Some(old) if old.file.path == *path => {
@@ -40,7 +35,7 @@ impl Plan<'_> {
             _ if self.places.project.tracks(path) => edit::insert_shared(&text, entry, file.kind),
             _ => edit::insert(&text, entry, file.kind),
         };
-        let saved = self.write_entry(&file, text.map_err(no_place(path))?, entry)?;
+        let saved = self.write_entry(file, text.map_err(no_place(path))?, entry)?;
         self.require_a_shared_source(&saved)?;
 
         let mut summary = format!("Saved {}", self.describe(&saved));

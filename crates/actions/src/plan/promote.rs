@@ -4,7 +4,7 @@ use super::{Plan, no_place};
 use crate::Result;
 use lessonbook_book::{Lesson, refused};
 use lessonbook_format::archive::Reason;
-use lessonbook_format::{Entry, Guard, Promotion, Scope, Style, edit, promotion};
+use lessonbook_format::{Guard, Promotion, Scope, Style, edit, promotion};
 use lessonbook_instructions::{export, inert};
 use lessonbook_store::{Places, SkillFolder, skills, today};
 use std::path::{Path, PathBuf};
@@ -12,10 +12,7 @@ use std::path::{Path, PathBuf};
 impl Plan<'_> {
     pub(super) fn promote(&mut self, lesson: &Lesson, to: Promotion) -> Result<String> {
         let Lesson { id, file, entry } = lesson;
-        let rule = promotion::as_rule(&Entry {
-            text: lesson.text(),
-            ..entry.clone()
-        });
+        let rule = promotion::as_rule(&lesson.as_given());
         let target = match to {
             Promotion::Guard => return self.make_guard(lesson),
             _ if entry.is_promoted() => refused(format!("{id} has been promoted already")),

@@ -5,6 +5,7 @@ use crate::Book;
 use lessonbook_format::{LessonKind, Location, Scope};
 use lessonbook_store::{Changes, Places, SkillFolder, StoreError, skills};
 use lessonbook_text::short_id;
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -15,11 +16,12 @@ const ID_DIGITS: usize = 8;
 /// The two catch-all files take the lessons of all work that has no skill of its own.
 const CATCH_ALL_FACTOR: usize = 5;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LessonFile {
     pub path: PathBuf,
     pub kind: LessonKind,
     /// `None` for the files that belong to the project as a whole.
+    #[serde(rename = "home")]
     pub skill: Option<SkillFolder>,
 }
 

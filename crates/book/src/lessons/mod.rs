@@ -42,6 +42,14 @@ impl Lesson {
         }
     }
 
+    /// Its entry with only that text.
+    pub fn as_given(&self) -> Entry {
+        Entry {
+            text: self.text(),
+            ..self.entry.clone()
+        }
+    }
+
     /// Into its skill, if that is one of the user's own, and otherwise into the instructions.
     pub fn natural_promotion(&self) -> Promotion {
         match &self.file.skill {

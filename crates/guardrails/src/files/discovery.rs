@@ -4,7 +4,7 @@ use super::definition::Definition;
 use super::recipe;
 use super::tree::{Tree, file_name};
 use lessonbook_detect::is_test_file;
-use lessonbook_shell::{Dialect, Invocation, parse};
+use lessonbook_shell::{Dialect, Invocation, is_among, parse};
 use std::path::{Path, PathBuf};
 
 const SHELLS: &str = "sh bash zsh dash fish pwsh powershell source .";
@@ -61,8 +61,8 @@ impl Search<'_> {
     fn named_by(&self, call: Invocation, dir: &Path, file: Option<&Path>) -> Vec<Definition> {
         let script = match call.program().as_ref() {
             "make" | "just" => return recipes(call, dir),
-            name if is_in(PACKAGE_RUNNERS, name) => return self.package_scripts(call, dir),
-            name if is_in(SHELLS, name) || is_in(INTERPRETERS, name) => {
+            name if is_among(name, PACKAGE_RUNNERS) => return self.package_scripts(call, dir),
+            name if is_among(name, SHELLS) || is_among(name, INTERPRETERS) => {
                 call.operands().first().copied()
             }
             _ => Some(call.typed_program()).filter(|typed| typed.contains('/')),
@@ -163,18 +163,16 @@ fn script_name(call: Invocation<'_>) -> Option<&str> {
 
 fn is_shell_script(path: &Path, text: &str) -> bool {
     let first_line = text.lines().next().unwrap_or_default();
-    let names_a_shell = first_line.split(['/', ' ']).any(|word| is_in(SHELLS, word));
+    let names_a_shell = first_line
+        .split(['/', ' '])
+        .any(|word| is_among(word, SHELLS));
     let extension = path.extension().unwrap_or_default().to_string_lossy();
-    is_in("sh bash ps1", &extension) || (first_line.starts_with("#!") && names_a_shell)
+    is_among(&extension, "sh bash ps1") || (first_line.starts_with("#!") && names_a_shell)
 }
 
 /// A file of tests is left to the rules for those, since it may gain more.
 fn is_named_as_a_judge(path: &Path) -> bool {
     let name = file_name(path).to_lowercase();
     let first_word = name.split(['_', '-', '.']).find(|word| *word != "run");
-    first_word.is_some_and(|word| is_in(JUDGES, word)) && !is_test_file(&name)
-}
-
-fn is_in(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
+    first_word.is_some_and(|word| is_among(word, JUDGES)) && !is_test_file(&name)
 }

@@ -12,7 +12,7 @@ use crate::counts::Shows;
 use definition::Definition;
 use lessonbook_book::{BookError, refused};
 use lessonbook_store::{Places, Stored};
-use lessonbook_text::{Redacted, stable_hash};
+use lessonbook_text::{Redacted, listed, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -142,10 +142,6 @@ impl Evidence {
 }
 
 fn named(what: &str, changes: &BTreeMap<String, Change>) -> Option<String> {
-    let first = Vec::from_iter(changes.keys().take(MOST_NAMED).cloned()).join(", ");
-    match changes.len() {
-        0 => None,
-        1..=MOST_NAMED => Some(format!("{what} ({first})")),
-        all => Some(format!("{what} ({first} and {} more)", all - MOST_NAMED)),
-    }
+    let paths = listed(&Vec::from_iter(changes.keys().cloned()), MOST_NAMED);
+    (!changes.is_empty()).then(|| format!("{what} ({paths})"))
 }

@@ -2,9 +2,9 @@
 
 use super::Evidence;
 use super::tree::{Change, Difference, Record, Tree, file_name, shown};
-use crate::{plural, regex};
+use crate::regex;
 use lessonbook_detect::is_test_file;
-use lessonbook_text::stable_hash;
+use lessonbook_text::{count, stable_hash};
 use regex::Regex;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -109,7 +109,7 @@ fn loss(file: &Difference) -> String {
     let path = &file.path;
     match file.change {
         Change::Deleted if is_test_file(path) => format!("the test file {path} was deleted"),
-        _ => format!("{path} lost {}", plural(lost(file), "test")),
+        _ => format!("{path} lost {}", count(lost(file), "test")),
     }
 }
 

@@ -74,11 +74,13 @@ pub fn count(budget: &mut Budget, answered: &[(&Question, &str)]) {
 fn confirmation(places: &Places, action: &Action, question: &Question) -> String {
     let is_kept_from_the_team = |path| !has_a_local_name(path) && places.is_ignored_by_git(path);
     let (phrase, path) = match action {
-        Action::Add(new) if is_kept_from_the_team(&new.path) => (wording::NOT_SHARED, &new.path),
-        Action::Add(new) if export::needs_introducing(places, &new.path) => {
-            (wording::SAVED_FIRST, &new.path)
+        Action::Add(new) if is_kept_from_the_team(&new.file.path) => {
+            (wording::NOT_SHARED, &new.file.path)
         }
-        Action::Add(new) => (wording::SAVED, &new.path),
+        Action::Add(new) if export::needs_introducing(places, &new.file.path) => {
+            (wording::SAVED_FIRST, &new.file.path)
+        }
+        Action::Add(new) => (wording::SAVED, &new.file.path),
         Action::Remember(memory) => (wording::SAVED, &memory.note),
         _ => return question.words(wording::DONE, &[]),
     };

@@ -5,7 +5,7 @@ use lessonbook_book::{Lesson, LessonSet, Session};
 use lessonbook_core::hook::Reply;
 use lessonbook_core::text;
 use lessonbook_decide::{Effect, Ruling, Sifted};
-use lessonbook_format::{Entry, without_comments};
+use lessonbook_format::without_comments;
 use lessonbook_store::log::or_logged;
 use lessonbook_text::{Redacted, clip, one_line};
 use std::cell::LazyCell;
@@ -73,11 +73,7 @@ fn quote(session: &Session, rulings: &[Ruling]) -> Option<(Vec<Lesson>, String)>
 /// It is the user who reads it. Where nobody can answer, the agent gets it as the call's error.
 fn question(session: &Session, title: &str, lessons: &[Lesson]) -> Reply {
     let mut lines = vec![text!("ask-first.md", title = title, id = lessons[0].id)];
-    let visible = Entry {
-        text: lessons[0].text(),
-        ..lessons[0].entry.clone()
-    };
-    let advice = visible.advice();
+    let advice = lessons[0].as_given().advice();
     lines.extend(advice.map(|advice| clip(&one_line(&advice), LONGEST_ADVICE)));
     lines.extend(first_guard_notice(session, lessons));
     Reply::Confirm(lines.join("\n"))

@@ -6,7 +6,7 @@ use super::registration::HOOK;
 use crate::layout::settings::InForce;
 use lessonbook_setup::executables::{self, is_same_file};
 use lessonbook_setup::hooks_file::shell_command;
-use lessonbook_store::Places;
+use lessonbook_store::{Places, list_folder};
 use serde_json::Value;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -50,14 +50,13 @@ impl Plugin {
 
     /// The folder that packaging/plugin/find-executables.sh would choose.
     pub fn executables(&self, places: &Places) -> Option<PathBuf> {
-        let packages = self.folder.join("node_modules").read_dir();
-        let packages = packages.into_iter().flatten().flatten();
+        let packages = list_folder(&self.folder.join("node_modules"));
         let on_path = env::var_os("PATH").unwrap_or_default();
         // A folder that `npx` has put there for this run will not be there for the hooks.
         let on_path = env::split_paths(&on_path)
             .filter(|folder| folder.is_absolute() && !executables::is_fleeting(places, folder));
         packages
-            .map(|package| package.path().join("bin"))
+            .map(|package| package.join("bin"))
             .chain(executables::noted_folder(places))
             .chain(on_path)
             .find(|folder| executables::holds_all(folder))

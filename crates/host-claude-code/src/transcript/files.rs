@@ -33,10 +33,8 @@ pub fn find(given: &Path) -> Option<PathBuf> {
         return Some(given.to_owned());
     }
     let name = given.file_name()?;
-    let siblings = given.parent()?.parent()?.read_dir().ok()?.flatten();
-    siblings
-        .map(|folder| folder.path().join(name))
-        .find(|path| path.is_file())
+    let siblings = lessonbook_store::list_folder(given.parent()?.parent()?);
+    siblings.map(|it| it.join(name)).find(|path| path.is_file())
 }
 
 pub fn of_subagents(main: &Path) -> Vec<PathBuf> {

@@ -1,6 +1,7 @@
 //! The way back from a finding to the transcripts that it came from.
 
 use lessonbook_book::Book;
+use lessonbook_store::expand_tilde;
 use lessonbook_text::Redacted;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -40,13 +41,9 @@ impl TranscriptPlace {
     }
 
     pub fn find(&self, book: &Book) -> Option<PathBuf> {
-        let places = &book.places;
-        let folder = match self.under.as_ref().map(|folder| Path::new(folder.as_str())) {
-            None => book.host().transcripts_folder(places),
-            Some(folder) => match folder.strip_prefix("~") {
-                Ok(rest) => places.home.as_ref()?.join(rest),
-                Err(_) => folder.to_owned(),
-            },
+        let folder = match &self.under {
+            Some(folder) => expand_tilde(folder.as_str().into()),
+            None => book.host().transcripts_folder(&book.places),
         };
         let beside = folder.join(&self.name);
         if beside.is_file() {

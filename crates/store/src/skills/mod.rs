@@ -19,7 +19,9 @@ pub const SKILL_FILE: &str = "SKILL.md";
 /// Every folder that could hold lessons. Where a skill has one in the main checkout and one in
 /// this worktree, the main one comes first.
 pub fn folders(places: &Places) -> Vec<(SkillFolder, PathBuf)> {
-    let paths = parents(places).into_iter().flat_map(|it| disk::list(&it));
+    let paths = parents(places)
+        .into_iter()
+        .flat_map(|it| disk::list_folder(&it));
     Vec::from_iter(paths.filter_map(|path| Some((at(places, &path)?, path))))
 }
 

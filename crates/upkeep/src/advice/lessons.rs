@@ -1,10 +1,10 @@
 //! Which entries to replace, promote or retire, going by what they have done.
 
-use super::{Health, Topic, listed};
+use super::{Health, MOST_LISTED, Topic};
 use lessonbook_book::{Book, Counts, Lesson, LessonSet, Usage};
 use lessonbook_format::{Gist, Likeness, TriggerKind};
 use lessonbook_store::today;
-use lessonbook_text::clip;
+use lessonbook_text::{clip, listed};
 
 /// Every session is given them all, and more than this crowd out the other lessons.
 const MOST_REPEATED_MISTAKES: usize = 20;
@@ -163,7 +163,7 @@ fn suggestion_with_title(lesson: &Lesson, usage: &Usage) -> Option<String> {
 fn retire<'a>(which: &str, lessons: impl Iterator<Item = &'a Lesson>) -> Option<String> {
     let how = |old: &Lesson| format!("{} (`lessonbook retire {}`)", quoted_title(old), old.id);
     let each = Vec::from_iter(lessons.map(how));
-    (!each.is_empty()).then(|| format!("retire {which}, {}", listed(&each)))
+    (!each.is_empty()).then(|| format!("retire {which}, {}", listed(&each, MOST_LISTED)))
 }
 
 fn quoted_title(lesson: &Lesson) -> String {

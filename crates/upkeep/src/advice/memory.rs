@@ -1,10 +1,10 @@
 //! The health of the host's memory folder.
 
-use super::{Health, Topic, listed};
+use super::{Health, MOST_LISTED, Topic};
 use lessonbook_book::Book;
 use lessonbook_format::{LessonKind, memory};
 use lessonbook_instructions::{loaded_of_memory, memory_index};
-use lessonbook_text::Redacted;
+use lessonbook_text::{Redacted, listed};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
@@ -54,7 +54,7 @@ impl Health {
         );
         let cut = entry_names(&index[loaded_of_memory(index, facts).len()..]);
         if !cut.is_empty() {
-            text += &format!(", so it never sees {}", listed(&cut));
+            text += &format!(", so it never sees {}", listed(&cut, MOST_LISTED));
         }
         text += ": merge or shorten its entries";
         let name = if cut.is_empty() { "long" } else { "cut" };
@@ -80,7 +80,7 @@ impl Health {
         if !stale.is_empty() {
             let text = format!(
                 "memory files unchanged for 30 days: {}; update or delete them in {}",
-                listed(&stale),
+                listed(&stale, MOST_LISTED),
                 book.places.show(folder)
             );
             self.advise(Topic::Remark, "stale", path, text);
@@ -89,7 +89,7 @@ impl Health {
             let text = format!(
                 "memory files missing from the index: {}; \
                  add `- [name](file.md) — description` to {} for each",
-                listed(&unlisted),
+                listed(&unlisted, MOST_LISTED),
                 book.places.show(path)
             );
             self.advise(Topic::Remark, "unlisted", path, text);

@@ -131,12 +131,3 @@ impl Health {
         self.add_line(&text, has_warning, "");
     }
 }
-
-/// The first few of `names`, and how many more there are.
-fn listed(names: &[String]) -> String {
-    let first = names[..names.len().min(MOST_LISTED)].join(", ");
-    match names.len().saturating_sub(MOST_LISTED) {
-        0 => first,
-        more => format!("{first} and {more} more"),
-    }
-}

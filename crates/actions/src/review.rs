@@ -248,7 +248,8 @@ pub(crate) fn is_to_be_local(draft: &Draft, would_be: bool) -> bool {
 pub(crate) fn portable(book: &Book, draft: &Draft) -> Result<Draft> {
     let mut draft = draft.clone();
     if let Some(name) = draft.source() {
-        draft.set_source(&source::named_in_a_draft(book, &name)?.to_string_lossy());
+        let path = source::named_in_a_draft(book, &name)?;
+        draft.set("from", &path.to_string_lossy());
     }
     draft.rewrite(|text| book.places.portable(text));
     Ok(draft)

@@ -18,7 +18,7 @@ pub fn to_add(kind: LessonKind) -> Command {
 /// Those of every kind, since the entry's kind is not known yet.
 pub fn to_edit() -> Vec<Arg> {
     let mut flags: Vec<Arg> = Vec::new();
-    for field in LessonKind::ALL.map(LessonKind::editable_fields).concat() {
+    for field in LessonKind::all().flat_map(LessonKind::editable_fields) {
         if flags.iter().all(|known| known.get_id() != field.name) {
             let flag = flag(&field).value_parser(NonEmptyStringValueParser::new());
             flags.push(flag.group("fields"));
@@ -29,7 +29,7 @@ pub fn to_edit() -> Vec<Arg> {
 
 /// The name and text of each field that was given.
 pub fn given(matches: &ArgMatches) -> Vec<(String, String)> {
-    let names = LessonKind::ALL.into_iter().flat_map(LessonKind::all_fields);
+    let names = LessonKind::all().flat_map(LessonKind::all_fields);
     let mut fields = Vec::new();
     for name in BTreeSet::from_iter(names) {
         if let Ok(Some(texts)) = matches.try_get_many::<String>(name) {

@@ -7,6 +7,7 @@ use lessonbook_detect::FindingKind;
 use lessonbook_inbox::{Inbox, InboxItem, Route};
 use lessonbook_store::Project;
 use serde_json::{Value, json};
+use std::borrow::Borrow;
 
 /// Enough to tell projects apart, and little enough to leave room for the finding.
 const PROJECT_COLUMNS: usize = 12;
@@ -134,8 +135,8 @@ impl Waiting {
     }
 }
 
-impl AsRef<InboxItem> for Waiting {
-    fn as_ref(&self) -> &InboxItem {
+impl Borrow<InboxItem> for Waiting {
+    fn borrow(&self) -> &InboxItem {
         &self.item
     }
 }

@@ -8,14 +8,15 @@ use std::ops::Range;
 
 /// Opens each archived entry. A line with the date and the reason follows.
 const RULE: &str = "---";
-const PROMOTED_TO: &str = "promoted to ";
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Reason {
     Retired,
     Replaced,
     /// It is the earlier wording of a lesson that is still in force.
     Edited,
+    #[strum(to_string = "promoted to {0}")]
     PromotedTo(String),
 }
 
@@ -30,23 +31,16 @@ pub struct Archived {
 }
 
 impl Reason {
-    fn wording(&self) -> String {
-        match self {
-            Self::Retired => "retired".to_owned(),
-            Self::Replaced => "replaced".to_owned(),
-            Self::Edited => "edited".to_owned(),
-            Self::PromotedTo(file) => format!("{PROMOTED_TO}{file}"),
-        }
-    }
-
     /// People write reasons of their own, which count as retiring.
     fn parse(wording: &str) -> Self {
-        if let Some(file) = wording.strip_prefix(PROMOTED_TO) {
-            return Self::PromotedTo(file.to_owned());
+        match wording {
+            "replaced" => Self::Replaced,
+            "edited" => Self::Edited,
+            _ if let Some(file) = wording.strip_prefix("promoted to ") => {
+                Self::PromotedTo(file.into())
+            }
+            _ => Self::Retired,
         }
-        let mut known = [Self::Replaced, Self::Edited].into_iter();
-        let reason = known.find(|reason| reason.wording() == wording);
-        reason.unwrap_or(Self::Retired)
     }
 }
 
@@ -64,7 +58,7 @@ pub fn with_entry(
     date: NaiveDate,
     reason: &Reason,
 ) -> String {
-    let (head, reason) = (table_head(source, entry), escape(&reason.wording()));
+    let (head, reason) = (table_head(source, entry), escape(&reason.to_string()));
     let block = format!("{RULE}\n\n*{date}: {reason}*\n\n{head}{}", entry.text);
     edit::append(archive, &block)
 }

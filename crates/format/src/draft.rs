@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 
 const NONE: &str = "none";
 const LOCAL: &str = "local";
-pub(crate) const ADDED_AFTER: &str = "added-after";
+/// The field that says what led to a sign.
+pub const ADDED_AFTER: &str = "added-after";
 /// Far more than fits a dialog. They keep a pasted log out of a lesson.
 const LONGEST_TITLE: usize = 300;
 const LONGEST_FIELD: usize = 2000;
@@ -231,22 +232,16 @@ impl Draft {
         }
     }
 
-    pub fn set_source(&mut self, file: &str) {
-        let file = Redacted::line(file, LONGEST_FIELD);
-        self.fields.insert(source::FIELD.to_owned(), file);
-    }
-
-    /// Says what led to a sign.
-    pub fn set_added_after(&mut self, text: Redacted) {
-        self.fields.insert(ADDED_AFTER.to_owned(), text);
+    /// For what we know better than the draft does.
+    pub fn set(&mut self, field: &str, text: &str) {
+        let text = Redacted::line(text, LONGEST_FIELD);
+        self.fields.insert(field.to_owned(), text);
     }
 
     /// Fills an optional field that the draft leaves open.
-    pub fn suggest(&mut self, field: &str, value: Option<&Redacted>) {
-        if let Some(value) = value.filter(|_| self.kind.all_fields().any(|known| known == field)) {
-            self.fields
-                .entry(field.to_owned())
-                .or_insert_with(|| Redacted::line(value, LONGEST_FIELD));
+    pub fn suggest(&mut self, field: &str, text: &str) {
+        if self.get(field).is_none() && self.kind.all_fields().any(|known| known == field) {
+            self.set(field, text);
         }
     }
 

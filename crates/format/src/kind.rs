@@ -2,21 +2,35 @@
 
 use super::{Guard, TriggerKind, source};
 use serde::{Deserialize, Serialize};
+use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum LessonKind {
     Gotcha,
     Knowledge,
     #[serde(rename = "lesson")]
+    #[strum(serialize = "lesson")]
     RepeatedMistake,
     Sign,
     Memory,
 }
 
 pub struct KindSpec {
-    /// In a draft's first line, and after `lessonbook add`.
-    pub name: &'static str,
     pub location: Location,
     /// For memory, that of the index.
     pub file_name: &'static str,
@@ -72,7 +86,6 @@ const FINDING: Field = field(
 );
 
 const GOTCHA: KindSpec = KindSpec {
-    name: "gotcha",
     location: Location::Skill,
     file_name: "gotchas.md",
     header: "# Gotchas\n",
@@ -88,7 +101,6 @@ const GOTCHA: KindSpec = KindSpec {
 };
 
 const KNOWLEDGE: KindSpec = KindSpec {
-    name: "knowledge",
     location: Location::Skill,
     file_name: "knowledge.md",
     header: "# Knowledge\n",
@@ -105,7 +117,6 @@ const KNOWLEDGE: KindSpec = KindSpec {
 };
 
 const REPEATED_MISTAKE: KindSpec = KindSpec {
-    name: "lesson",
     location: Location::Project("tasks"),
     file_name: "lessons.md",
     header: "# Lessons\n\nMistakes that came back, and the rule that stops each. Newest first.\n",
@@ -123,7 +134,6 @@ const REPEATED_MISTAKE: KindSpec = KindSpec {
 };
 
 const SIGN: KindSpec = KindSpec {
-    name: "sign",
     location: Location::Project(".ralph"),
     file_name: "guardrails.md",
     header: "# Guardrails\n\nEvery sign is a hard constraint.\n",
@@ -138,7 +148,6 @@ const SIGN: KindSpec = KindSpec {
 };
 
 const MEMORY: KindSpec = KindSpec {
-    name: "memory",
     location: Location::Memory,
     file_name: "MEMORY.md",
     header: "",
@@ -154,13 +163,9 @@ const MEMORY: KindSpec = KindSpec {
 };
 
 impl LessonKind {
-    pub const ALL: [Self; 5] = [
-        Self::Gotcha,
-        Self::Knowledge,
-        Self::RepeatedMistake,
-        Self::Sign,
-        Self::Memory,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
 
     pub fn spec(self) -> &'static KindSpec {
         match self {
@@ -172,14 +177,9 @@ impl LessonKind {
         }
     }
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|kind| kind.name().eq_ignore_ascii_case(name))
-    }
-
+    /// In a draft's first line, and after `lessonbook add`.
     pub fn name(self) -> &'static str {
-        self.spec().name
+        self.into()
     }
 
     pub fn file_name(self) -> &'static str {

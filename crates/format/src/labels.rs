@@ -75,13 +75,12 @@ pub(super) fn is_known(label: &str) -> bool {
         kind.own_fields()
             .any(|name| rank(kind, name, label).is_some())
     };
-    LessonKind::ALL.into_iter().any(has_it)
+    LessonKind::all().any(has_it)
 }
 
 /// The kind of lesson in which this labels the field that says what to do.
 pub(super) fn kind_advised_by(label: &str) -> Option<LessonKind> {
-    let mut kinds = LessonKind::ALL.into_iter();
-    kinds.find(|kind| rank(*kind, kind.spec().advice, label).is_some())
+    LessonKind::all().find(|kind| rank(*kind, kind.spec().advice, label).is_some())
 }
 
 #[cfg(test)]
@@ -91,7 +90,7 @@ mod tests {
     #[test]
     fn every_field_that_stands_on_a_line_has_our_labels() {
         // A memory's fields are front matter.
-        let kinds = LessonKind::ALL.into_iter();
+        let kinds = LessonKind::all();
         for kind in kinds.filter(|kind| *kind != LessonKind::Memory) {
             for name in kind.own_fields().skip(1) {
                 for language in [Language::English, Language::Korean] {

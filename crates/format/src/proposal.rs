@@ -72,7 +72,7 @@ impl Proposal {
         }
         let mut words = head.split_whitespace();
         let (verb, id) = (words.next().unwrap_or_default(), words.next());
-        if let Some(kind) = LessonKind::named(verb) {
+        if let Ok(kind) = verb.parse::<LessonKind>() {
             let names: Vec<&str> = kind.all_fields().collect();
             let fields = fields_of(&names, body).ok_or_else(|| no_fields(kind))?;
             let given = fields.iter().map(|(name, text)| (&**name, &**text));
@@ -86,8 +86,8 @@ impl Proposal {
             "restore" => Ok(Self::Restore { id: id? }),
             "edit" => {
                 let id = id?;
-                let editable = LessonKind::ALL.map(LessonKind::editable_fields).concat();
-                let names: Vec<&str> = editable.iter().map(|field| field.name).collect();
+                let editable = LessonKind::all().flat_map(LessonKind::editable_fields);
+                let names: Vec<&str> = editable.map(|field| field.name).collect();
                 let fields = fields_of(&names, body).filter(|fields| !fields.is_empty());
                 let problem = "after the first line must come the fields to change, as `fix: …`";
                 let fields = fields.ok_or(refuse(problem))?;

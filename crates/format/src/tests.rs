@@ -121,7 +121,7 @@ fn entries_are_found_in_every_layout() {
 #[test]
 fn every_kind_can_be_added_to_every_layout_again_and_again() {
     for (original, old) in LAYOUTS {
-        for kind in &LessonKind::ALL[..4] {
+        for kind in &Vec::from_iter(LessonKind::all().take(4)) {
             let mut text = (*original).to_owned();
             for count in 1..=4 {
                 let title = format!("New entry {count}");
@@ -499,7 +499,7 @@ proptest! {
 
     #[test]
     fn an_add_leaves_all_other_entries_intact(text in markdown(), kind in 0..4_usize) {
-        let after = add(&text, &draft(LessonKind::ALL[kind], "New"));
+        let after = add(&text, &draft(LessonKind::all().nth(kind).unwrap(), "New"));
         prop_assume!(after.is_ok());
         let (before, after) = (Document::parse(&text).entries, after.unwrap());
         let entries = Document::parse(&after).entries;
@@ -514,7 +514,7 @@ proptest! {
         text in markdown(),
         kind in 0..4_usize,
     ) {
-        let kind = LessonKind::ALL[kind];
+        let kind = LessonKind::all().nth(kind).unwrap();
         let Some(new) = draft_with(kind, &format!("T{title}"), &format!("Run x.sh {text}")) else {
             return Ok(());
         };

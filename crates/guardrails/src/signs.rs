@@ -6,7 +6,7 @@ use lessonbook_actions::{Review, Save};
 use lessonbook_book::{Book, BookError, Lesson, LessonSet};
 use lessonbook_core::quote::length;
 use lessonbook_detect::Finding;
-use lessonbook_format::{Entry, LessonKind, Proposal};
+use lessonbook_format::{ADDED_AFTER, Entry, LessonKind, Proposal};
 use lessonbook_inbox::Inbox;
 use lessonbook_store::log::or_logged;
 use lessonbook_store::{Changes, Places};
@@ -68,7 +68,7 @@ pub fn write_from(
         status.iteration,
         code_span(&status.check)
     );
-    draft.set_added_after(Redacted::line(&after, LONGEST_LINE));
+    draft.set(ADDED_AFTER, &Redacted::line(&after, LONGEST_LINE));
 
     let changes = Changes::begin(places)?;
     let review = Review::of(book, &draft, None, &changes)?;

@@ -146,9 +146,10 @@ fn after_tool(session: &Session, run: &ToolRun) -> String {
         _ => {}
     }
     let failure = Failure::of(run, &session.book.config().patterns);
-    let said = hints::after_result(session, run, failure.as_ref());
+    let hint = hints::after_result(session, run, failure.as_ref());
     let lessons = recall::after_result(session, run, failure.as_ref());
-    paragraphs([lessons.or(said.last_time), said.hint].map(Option::unwrap_or_default))
+    let known = lessons.or_else(|| or_logged(hints::last_time(session, &failure?)));
+    paragraphs([known, hint].map(Option::unwrap_or_default))
 }
 
 fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {

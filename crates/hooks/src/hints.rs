@@ -19,23 +19,14 @@ use std::path::Path;
 const LONGEST_CALL: usize = 200;
 const LONGEST_PATH: usize = 300;
 
-pub struct Said {
-    pub last_time: Option<String>,
-    pub hint: Option<String>,
-}
-
-pub fn after_result(session: &Session, run: &ToolRun, failure: Option<&Failure>) -> Said {
+/// Follows the session's failures, and gives the hint that this result calls for.
+pub fn after_result(session: &Session, run: &ToolRun, failure: Option<&Failure>) -> Option<String> {
     let news = or_logged(Watched::note(session, run, failure));
-    let last_time = |failure| or_logged(last_time(session, failure, &run.cwd));
-    let hint = |finding| or_logged(hint(session, finding));
-    let of_a_rule = || or_logged(after_writing_a_rule(session, run));
-    Said {
-        last_time: failure.and_then(last_time),
-        hint: news.iter().find_map(hint).or_else(of_a_rule),
-    }
+    let of_news = news.iter().find_map(|it| or_logged(hint(session, it)));
+    of_news.or_else(|| or_logged(after_writing_a_rule(session, run)))
 }
 
-fn last_time(session: &Session, failure: &Failure, cwd: &str) -> Result<Option<String>, BookError> {
+pub fn last_time(session: &Session, failure: &Failure) -> Result<Option<String>, BookError> {
     // Any two failing tests or builds may share an id.
     if failure.is_noise() || failure.is_about_code() {
         return Ok(None);
@@ -52,7 +43,7 @@ fn last_time(session: &Session, failure: &Failure, cwd: &str) -> Result<Option<S
             "failed-before.md",
             calls = collect::next_calls(&finding, LONGEST_CALL),
             quotes_are_data = QUOTES_ARE_DATA,
-            cwd = Redacted::line(cwd, LONGEST_PATH),
+            cwd = Redacted::line(&session.cwd().to_string_lossy(), LONGEST_PATH),
         )
     }))
 }

@@ -40,14 +40,6 @@ pub struct Closing {
     pub asks_the_user: bool,
 }
 
-/// Where a walk over a transcript pauses.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pause {
-    /// The host made a Stop here, and the session went on.
-    EarlierStop,
-    EndOfFile,
-}
-
 /// The findings of a whole transcript that are worth keeping.
 pub fn findings_in(book: &Book, path: &Path) -> Result<Vec<Finding>, BookError> {
     let mut scan = Scan::default();
@@ -61,20 +53,22 @@ impl Scan {
     /// The findings in the lines that are new.
     pub fn read(&mut self, book: &Book, path: &Path) -> Result<Vec<Finding>, BookError> {
         let mut findings = Vec::new();
-        self.walk(book, path, &mut |scan, _| {
+        let mut at_stop = |scan: &mut Self| {
             for finding in scan.detector.stop() {
                 finding.add_to(&mut findings);
             }
-        })?;
+        };
+        self.walk(book, path, &mut at_stop)?;
+        at_stop(self);
         Ok(findings)
     }
 
-    /// Reads the new lines, and calls `at_pause` at each Stop among them and at their end.
+    /// Reads the new lines, and calls `at_stop` at each Stop after which the session went on.
     pub fn walk(
         &mut self,
         book: &Book,
         path: &Path,
-        at_pause: &mut dyn FnMut(&mut Self, Pause),
+        at_stop: &mut dyn FnMut(&mut Self),
     ) -> Result<(), BookError> {
         let host = book.host();
         let continues = host.continues(path, &self.cursor);
@@ -90,7 +84,7 @@ impl Scan {
         let mut visit = |examined: Examined| {
             if examined.event.kind == EventKind::Turn && is_working {
                 self.note_closing(latest_words.take(), book);
-                at_pause(self, Pause::EarlierStop);
+                at_stop(self);
             }
             self.detector.observe(&examined, patterns);
             self.last_line = examined.event.at.line;
@@ -127,7 +121,6 @@ impl Scan {
         host.read_subagents(path, &mut self.subagents, &mut |event| {
             self.detector.observe(&examine(event), patterns)
         });
-        at_pause(self, Pause::EndOfFile);
         Ok(())
     }
 

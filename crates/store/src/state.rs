@@ -3,6 +3,7 @@
 use crate::disk::Owner;
 use crate::error::Doing;
 use crate::{StoreError, disk, log};
+use derive_more::{Deref, DerefMut};
 use fs_err::{self as fs, File, OpenOptions};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -37,7 +38,10 @@ struct Versioned<T> {
 pub struct StateFolder(PathBuf);
 
 /// State that nothing else can change until this is dropped.
+#[derive(Deref, DerefMut)]
 pub struct Locked<T> {
+    #[deref]
+    #[deref_mut]
     value: T,
     saved: Vec<u8>,
     lock: File,
@@ -210,19 +214,5 @@ impl<T: Stored> Locked<T> {
         }
         self.saved = text.into_bytes();
         Ok(())
-    }
-}
-
-impl<T> std::ops::Deref for Locked<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<T> std::ops::DerefMut for Locked<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.value
     }
 }

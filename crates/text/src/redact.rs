@@ -18,6 +18,7 @@ mod settings;
 mod vendors;
 
 use crate::{clip, one_line, printable, replace_folder, span_in};
+use derive_more::{Deref, Display};
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
 
@@ -39,7 +40,8 @@ const RULES: [Rule; 7] = [
 ];
 
 /// Printable text with no secret that a rule knows, and with `~` for the home folder.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Deref, Display)]
+#[deref(forward)]
 #[serde(transparent)]
 pub struct Redacted(String);
 
@@ -95,20 +97,6 @@ fn mask(text: &str, mut secrets: Vec<&str>) -> String {
         done = done.max(secret.end);
     }
     masked + &text[done..]
-}
-
-impl std::ops::Deref for Redacted {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl std::fmt::Display for Redacted {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
 }
 
 #[cfg(test)]

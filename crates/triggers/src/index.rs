@@ -1,7 +1,7 @@
 //! The triggers in scope, cached so that a tool call reads one file and parses no Markdown.
 //!
-//! The file has three parts: the stamps of the paths that it was made from; a key, and a line of
-//! literals for each trigger; and the lessons. A call that matches nothing never reads the last.
+//! The file has four parts: the stamps of the paths that it was made from, a key, a line of
+//! literals for each trigger, and the lessons. A call that matches nothing never reads the last.
 
 use crate::literals::{self, Haystack};
 use crate::{awaited_skill, rule_of, stamps, watched};
@@ -19,11 +19,11 @@ use std::path::Path;
 use std::time::SystemTime;
 
 /// Changes whenever the same files would give another index.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 8");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 9");
 /// Enough to tell apart the few sets of skills that the sessions of one checkout see.
 const KEY_DIGITS: usize = 12;
-/// Ends a part of the file. No line of literals starts with a space.
-const END: &str = " end\n";
+/// Ends a part of the file. It is a kind of white space, which no literal holds.
+pub(crate) const END: char = '\x0c';
 
 /// The lessons that are worth trying on one text.
 #[derive(Default)]
@@ -101,8 +101,7 @@ impl Candidates {
         }
 
         let started = SystemTime::now();
-        let mut kinds = Vec::from(LessonKind::ALL);
-        kinds.retain(|kind| !kind.spec().triggers.is_empty());
+        let kinds = Vec::from_iter(LessonKind::all().filter(|it| !it.spec().triggers.is_empty()));
         let paths = watched::paths(places, &LessonFile::possible(places, &kinds));
         let stamps = stamps::lines_for(&parents, &paths);
         let all = LessonSet::of_every_copy(places, |file| kinds.contains(&file.kind));
@@ -114,7 +113,7 @@ impl Candidates {
         } else if let Some(stamps) = stamps
             && paths.iter().all(|path| watched::is_steady(path, started))
         {
-            let text = stamps + END + &index;
+            let text = format!("{stamps}{END}{index}");
             state.cache(moment.file_name(), &text).ok();
         }
         search(index.as_bytes(), haystack).unwrap_or_default()
@@ -137,32 +136,25 @@ fn search_cached(path: &Path, haystack: &Haystack) -> Option<Candidates> {
         return None;
     }
     let mut index = BufReader::new(File::open(path).ok()?);
-    let mut line = Vec::new();
-    let mut stamps = Vec::new();
-    loop {
-        let line = str::from_utf8(next_line(&mut index, &mut line)?).ok()?;
-        if line == END.trim_end() {
-            return stamps::if_all_hold(&stamps, || search(index, haystack))?;
-        }
-        stamps.push(line.to_owned());
-    }
+    let stamps = next_part(&mut index)?;
+    stamps::if_all_hold(&Vec::from_iter(stamps.lines()), || search(index, haystack))?
 }
 
 /// `None` if the index is damaged.
 fn search(mut index: impl BufRead, haystack: &Haystack) -> Option<Candidates> {
-    let mut line = Vec::new();
-    let key = str::from_utf8(next_line(&mut index, &mut line)?).ok()?;
     let mut found = Candidates {
-        key: key.parse().ok()?,
+        key: next_part(&mut index)?.parse().ok()?,
         ..Candidates::default()
     };
-    let wanted = satisfied_lines(&mut index, haystack)?;
-    for number in 0..wanted.last().map_or(0, |last| last + 1) {
-        let json = next_line(&mut index, &mut line)?;
-        if wanted.binary_search(&number).is_err() {
+    let literals = next_part(&mut index)?;
+    let mut lessons = index.lines();
+    let mut passed = 0;
+    for (number, line) in literals.lines().enumerate() {
+        if !haystack.satisfies(line.as_bytes()) {
             continue;
         }
-        let lesson: Indexed = serde_json::from_slice(json).ok()?;
+        let lesson: Indexed = serde_json::from_str(&lessons.nth(number - passed)?.ok()?).ok()?;
+        passed = number + 1;
         if found.rules.last().is_none_or(|last| last.id != lesson.id) {
             if let Some(skill) = lesson.awaited_skill {
                 found.awaited_skills.insert(lesson.id.clone(), skill);
@@ -174,41 +166,11 @@ fn search(mut index: impl BufRead, haystack: &Haystack) -> Option<Candidates> {
     Some(found)
 }
 
-/// The numbers of the lines of literals that the text satisfies. There can be thousands of lines,
-/// so they are tested where they lie in the buffer.
-fn satisfied_lines(index: &mut impl BufRead, haystack: &Haystack) -> Option<Vec<usize>> {
-    let mut satisfied = Vec::new();
-    let mut number = 0;
-    let mut is_the_end = |literals: &[u8]| {
-        if literals == END.trim_end().as_bytes() {
-            return true;
-        }
-        if haystack.satisfies(literals) {
-            satisfied.push(number);
-        }
-        number += 1;
-        false
-    };
-    let mut split_line = Vec::new();
-    loop {
-        let buffer = index.fill_buf().ok()?;
-        let mut start = 0;
-        let has_ended = memchr::memchr_iter(b'\n', buffer).any(|end| {
-            let line = &buffer[start..end];
-            start = end + 1;
-            is_the_end(line)
-        });
-        index.consume(start);
-        if has_ended || is_the_end(next_line(index, &mut split_line)?) {
-            return Some(satisfied);
-        }
-    }
-}
-
-fn next_line<'a>(index: &mut impl BufRead, line: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-    line.clear();
-    index.read_until(b'\n', line).ok()?;
-    line.strip_suffix(b"\n")
+fn next_part(index: &mut impl BufRead) -> Option<String> {
+    let mut part = Vec::new();
+    index.read_until(END as u8, &mut part).ok()?;
+    part.pop_if(|last| *last == END as u8)?;
+    String::from_utf8(part).ok()
 }
 
 fn index_of(all: &LessonSet, moment: Moment) -> String {
@@ -234,7 +196,7 @@ fn index_of(all: &LessonSet, moment: Moment) -> String {
         }
     }
     let key = stable_hash(Vec::from_iter(watched).join("\n"));
-    format!("{key}\n{literal_lines}{END}{lesson_lines}")
+    format!("{key}{END}{literal_lines}{END}{lesson_lines}")
 }
 
 impl Moment {

@@ -31,7 +31,7 @@ pub fn lines_for(folders: &[PathBuf], paths: &[PathBuf]) -> Option<String> {
         for names in names.chunks(NAMES_A_LINE) {
             let list = [&[folder.to_str()?], names].concat();
             let list = list.join(&SEPARATOR.to_string());
-            if list.contains('\n') {
+            if list.contains(['\n', crate::index::END]) {
                 return None;
             }
             lines += &format!("{:x}{SEPARATOR}{list}\n", hash_of(&list));
@@ -41,7 +41,7 @@ pub fn lines_for(folders: &[PathBuf], paths: &[PathBuf]) -> Option<String> {
 }
 
 /// The result of `work`, unless a file has changed. Many lines are checked while it runs.
-pub fn if_all_hold<T>(lines: &[String], work: impl FnOnce() -> T) -> Option<T> {
+pub fn if_all_hold<T>(lines: &[&str], work: impl FnOnce() -> T) -> Option<T> {
     let next = AtomicUsize::new(0);
     let check = || {
         let mut unchecked = std::iter::from_fn(|| lines.get(next.fetch_add(1, Ordering::Relaxed)));
@@ -124,13 +124,10 @@ mod tests {
             fs::create_dir(&skills).unwrap();
             let mut paths: Vec<PathBuf> = (0..count).map(|n| skills.join(n.to_string())).collect();
             paths.push(root.path().join("outside"));
-            let take = || {
-                let lines = lines_for(std::slice::from_ref(&skills), &paths).unwrap();
-                lines.lines().map(str::to_owned).collect::<Vec<_>>()
-            };
             for changed in [0, count / 2, count - 1, count] {
                 for text in ["made", "made longer"] {
-                    let lines = take();
+                    let stamps = lines_for(std::slice::from_ref(&skills), &paths).unwrap();
+                    let lines = Vec::from_iter(stamps.lines());
                     assert_eq!(if_all_hold(&lines, || 1), Some(1));
                     fs::write(&paths[changed], text).unwrap();
                     assert_eq!(if_all_hold(&lines, || 1), None, "{changed} of {count}");

@@ -95,7 +95,7 @@ impl LessonFile {
     }
 
     pub(super) fn all_where(places: &Places, is_wanted: impl Fn(&Self) -> bool) -> Vec<Self> {
-        let mut files = Self::possible(places, &LessonKind::ALL);
+        let mut files = Self::possible(places, &Vec::from_iter(LessonKind::all()));
         files.retain(is_wanted);
         Self::sort(places, &mut files);
         files
@@ -139,7 +139,7 @@ impl LessonFile {
             let path = path.to_owned();
             return Some(Self { path, kind, skill });
         }
-        let kind = LessonKind::ALL.into_iter().find(|kind| {
+        let kind = LessonKind::all().find(|kind| {
             matches!(kind.spec().location, Location::Project(_)) && name == kind.file_name()
         })?;
         Some(Self::of_the_project(kind, path.parent()?))

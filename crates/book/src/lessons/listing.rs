@@ -24,8 +24,7 @@ pub fn files_in(folder: &Path) -> Vec<(LessonKind, PathBuf)> {
 /// The kind of lesson that a skill's file of this name holds.
 pub fn kind_named(name: &str) -> Option<LessonKind> {
     let name = name.to_ascii_lowercase().replace(LOCAL_ENDING, ".md");
-    let mut kinds = LessonKind::ALL.into_iter();
-    kinds.find(|kind| kind.belongs_to_a_skill() && name == kind.file_name())
+    LessonKind::all().find(|kind| kind.belongs_to_a_skill() && name == kind.file_name())
 }
 
 pub fn has_a_local_name(path: &Path) -> bool {

@@ -14,7 +14,7 @@ use lessonbook_instructions::export;
 use std::io::{self, IsTerminal};
 
 #[derive(clap::Args)]
-#[command(subcommands = LessonKind::ALL.map(field_flags::to_add))]
+#[command(subcommands = LessonKind::all().map(field_flags::to_add))]
 pub struct Options {
     #[command(flatten)]
     mode: Mode,
@@ -71,14 +71,14 @@ pub fn run(book: &Book, Options { mode, force }: Options, matches: &ArgMatches) 
 
 fn given_draft(matches: &ArgMatches) -> Result<Draft> {
     if let Some((name, flags)) = matches.subcommand()
-        && let Some(kind) = LessonKind::named(name)
+        && let Ok(kind) = name.parse()
     {
         let fields = field_flags::given(flags);
         let fields = fields.iter().map(|(name, text)| (&**name, &**text));
         return Ok(Draft::new(kind, fields)?);
     }
     if io::stdin().is_terminal() {
-        let kinds = LessonKind::ALL.map(LessonKind::name).join(", ");
+        let kinds = Vec::from_iter(LessonKind::all().map(LessonKind::name)).join(", ");
         let message = format!("name a kind ({kinds}), or give a draft on stdin\n");
         clap::Error::raw(ErrorKind::MissingSubcommand, message).exit();
     }

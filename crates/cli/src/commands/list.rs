@@ -164,7 +164,7 @@ fn of_named_file(places: &Places, path: &Path, text: &str) -> LessonSet {
 fn kind_by_name(path: &Path) -> LessonKind {
     for part in path.iter().rev().take(2) {
         let part = part.to_string_lossy().to_lowercase();
-        for kind in LessonKind::ALL {
+        for kind in LessonKind::all() {
             let stem = kind.file_name().trim_end_matches(".md");
             if kind.spec().location != Location::Memory && part.starts_with(stem) {
                 return kind;

@@ -68,6 +68,6 @@ fn is_a_note(block: &Block, source: &str) -> bool {
     let is_in_our_header = |kind: LessonKind| kind.spec().header.lines().any(|line| line == source);
     block.is_content()
         && !block.is_heading()
-        && !LessonKind::ALL.into_iter().any(is_in_our_header)
+        && !LessonKind::all().any(is_in_our_header)
         && !is_placeholder(without_marker(source))
 }

@@ -11,7 +11,7 @@ use lessonbook_book::{Lesson, LessonSet, refused};
 use lessonbook_format::Draft;
 use lessonbook_inbox::Declined;
 use lessonbook_store::log::or_logged;
-use lessonbook_text::{Redacted, clip, short_id};
+use lessonbook_text::{clip, short_id};
 
 /// Each of these is cut to fit the rest of its one or two rows.
 const RIVAL_IN_A_QUESTION: usize = 120;
@@ -21,7 +21,9 @@ const SKILL_IN_AN_OPTION: usize = 40;
 impl Composer<'_> {
     pub fn about_a_draft(&self, mut draft: Draft, is_asked_for: bool) -> Result<Question> {
         let finding = or_logged(collect::note_proposal(self.session, &draft));
-        draft.suggest("finding", finding.as_deref().map(Redacted::new).as_ref());
+        if let Some(id) = &finding {
+            draft.suggest("finding", id);
+        }
         let own_id = || short_id(&[draft.kind().name(), draft.title()], DECLINED_ID_DIGITS);
         let never = finding.unwrap_or_else(own_id);
         let outline = Outline::of(&draft);
@@ -161,7 +163,7 @@ impl Composer<'_> {
     /// The draft with the triggers that it inherits from `old`, if it can replace that.
     fn in_the_place_of(&self, old: &Lesson, review: &Review) -> Option<Review> {
         let mut draft = review.draft.clone();
-        draft.suggest("replace", Some(&Redacted::new(&old.id)));
+        draft.suggest("replace", &old.id);
         let skill = review.file.skill.as_ref();
         let new = Review::of(self.book, &draft, skill, &self.earlier.changes).ok()?;
         let is_written = matches!(new.save, Save::Same(_) | Save::Repeat(_));

@@ -8,7 +8,7 @@ use lessonbook_book::{Book, BookError, refused};
 use lessonbook_core::hook::Output;
 use lessonbook_detect::{Finding, Worth, Written};
 use lessonbook_host::Host;
-use lessonbook_inbox::scan::{Pause, Scan};
+use lessonbook_inbox::scan::Scan;
 use lessonbook_inbox::{Inbox, Records};
 use lessonbook_text::printable;
 use std::collections::HashMap;
@@ -32,17 +32,16 @@ pub fn replay(book: &Book, path: &Path) -> Result<Replayed, BookError> {
     let mut replayed = Replayed::default();
     let mut scan = Scan::default();
     let mut outcome = Ok(());
-    scan.walk(book, path, &mut |scan, pause| {
-        // At the end of the file there is no later Stop to wait for.
-        if pause == Pause::EndOfFile {
-            scan.closing.asks_the_user = false;
-        }
+    scan.walk(book, path, &mut |scan| {
         if outcome.is_ok() {
             outcome = replayed.stop(book, &inbox, scan);
         }
     })?;
     scan.require_records(book, path)?;
     outcome?;
+    // At the end of the file there is no later Stop to wait for.
+    scan.closing.asks_the_user = false;
+    replayed.stop(book, &inbox, &mut scan)?;
 
     let records = Records::read(book)?;
     for finding in &mut replayed.findings {

@@ -7,7 +7,7 @@ use super::typed::{self, UserText};
 use super::wire::{Block, Record};
 use crate::tool;
 use bstr::ByteSlice;
-use lessonbook_core::call::{Act, Happening, Step};
+use lessonbook_core::call::{Act, Happening, Step, ToolCall};
 use lessonbook_core::event::{Outcome, Tool};
 use std::io;
 use std::path::Path;
@@ -56,8 +56,9 @@ impl Steps {
             match prefilter::at(line) {
                 LineKind::NoEvent => {}
                 LineKind::Success(id) => {
-                    steps.note_result(id, None);
-                    steps.note_original(id, line);
+                    if let Some(call) = steps.note_result(id, None) {
+                        note_original(call, line);
+                    }
                 }
                 LineKind::Unknown => match Record::parse(&line.to_str_lossy()) {
                     Some(record) if !record.kind.is_empty() => steps.note(number, &record),
@@ -123,26 +124,8 @@ impl Steps {
         }
     }
 
-    /// The result of a Write has what the file held.
-    fn note_original(&mut self, id: &[u8], line: &[u8]) {
-        for (_, step) in self.taken.iter_mut().rev() {
-            if let Happening::Call { call, .. } = &mut step.what
-                && call.id.as_bytes() == id
-            {
-                if let Act::Write(edits) = &mut call.act
-                    && let [edit] = &mut edits[..]
-                    && edit.old.is_none()
-                    && let Some(record) = Record::parse(&line.to_str_lossy())
-                {
-                    edit.old = record.tool_use_result().get("originalFile").text();
-                }
-                return;
-            }
-        }
-    }
-
     /// A command that failed has still run, but an edit that failed has changed nothing.
-    fn note_result(&mut self, id: &[u8], error: Option<&Block>) {
+    fn note_result(&mut self, id: &[u8], error: Option<&Block>) -> Option<&mut ToolCall> {
         let has_started = |error: &Block| {
             let run = tool::flagged(Tool::Other, error.content.content_text(), String::new());
             matches!(run.outcome, Outcome::Failed | Outcome::TimedOut)
@@ -154,8 +137,20 @@ impl Steps {
             {
                 let can_fail = call.script().is_some() || call.name.starts_with("mcp__");
                 *has_run = error.is_none_or(|error| can_fail && has_started(error));
-                return;
+                return Some(call);
             }
         }
+        None
+    }
+}
+
+/// The result of a Write has what the file held.
+fn note_original(call: &mut ToolCall, result: &[u8]) {
+    if let Act::Write(edits) = &mut call.act
+        && let [edit] = &mut edits[..]
+        && edit.old.is_none()
+        && let Some(record) = Record::parse(&result.to_str_lossy())
+    {
+        edit.old = record.tool_use_result().get("originalFile").text();
     }
 }

@@ -191,12 +191,6 @@ impl InboxItem {
     }
 }
 
-impl AsRef<Self> for InboxItem {
-    fn as_ref(&self) -> &Self {
-        self
-    }
-}
-
 impl Sighting {
     fn new(session: &str, finding: &Finding) -> Self {
         let date = finding.at.time.split('T').next();

@@ -4,6 +4,7 @@ use super::InboxItem;
 use chrono::NaiveDate;
 use lessonbook_detect::FindingKind;
 use lessonbook_store::today;
+use std::borrow::Borrow;
 use std::collections::VecDeque;
 
 /// A session counts half as much for each month of its age, so that a trap that was met eight
@@ -25,12 +26,12 @@ const MOST_OF_A_KIND_IN_A_ROW: usize = 2;
 
 /// What broke a written rule comes first, then what is still happening, with the kinds mixed.
 /// `session_id` is the session that is asking, if one is.
-pub fn rank<T: AsRef<InboxItem>>(items: Vec<T>, session_id: Option<&str>) -> Vec<T> {
+pub fn rank<T: Borrow<InboxItem>>(items: Vec<T>, session_id: Option<&str>) -> Vec<T> {
     let today = today();
-    let weighed = |item: T| (weight(item.as_ref(), today, session_id), item);
+    let weighed = |item: T| (weight(item.borrow(), today, session_id), item);
     let mut all: Vec<(f64, T)> = items.into_iter().map(weighed).collect();
     all.sort_by(|(a_weight, a), (b_weight, b)| {
-        let by_id = || a.as_ref().finding.id.cmp(&b.as_ref().finding.id);
+        let by_id = || a.borrow().finding.id.cmp(&b.borrow().finding.id);
         b_weight.total_cmp(a_weight).then_with(by_id)
     });
 
@@ -38,12 +39,12 @@ pub fn rank<T: AsRef<InboxItem>>(items: Vec<T>, session_id: Option<&str>) -> Vec
     let mut ranked = Vec::new();
     while !rest.is_empty() {
         let other_kind = kind_to_break(&ranked).and_then(|kind| {
-            let mut items = rest.iter().map(AsRef::as_ref);
+            let mut items = rest.iter().map(Borrow::borrow);
             items.position(|item| item.finding.kind != kind && item.is_strong())
         });
         ranked.extend(rest.remove(other_kind.unwrap_or(0)));
     }
-    ranked.sort_by_key(|item| item.as_ref().broken_rule.is_none());
+    ranked.sort_by_key(|item| item.borrow().broken_rule.is_none());
     ranked
 }
 
@@ -70,9 +71,9 @@ fn weight(item: &InboxItem, today: NaiveDate, session_id: Option<&str>) -> f64 {
 }
 
 /// The kind of the last findings, once there are enough of it in a row.
-fn kind_to_break<T: AsRef<InboxItem>>(ranked: &[T]) -> Option<FindingKind> {
+fn kind_to_break<T: Borrow<InboxItem>>(ranked: &[T]) -> Option<FindingKind> {
     let last = ranked.last_chunk::<MOST_OF_A_KIND_IN_A_ROW>()?;
-    let kinds = last.each_ref().map(|item| item.as_ref().finding.kind);
+    let kinds = last.each_ref().map(|item| item.borrow().finding.kind);
     kinds
         .iter()
         .all(|kind| *kind == kinds[0])

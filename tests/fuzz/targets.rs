@@ -2,7 +2,7 @@
 //! break it. Where a result is dropped, the claim is only that the call does not panic.
 
 use lessonbook_core::event::{Event, EventKind, Outcome, Position, Tool, ToolRun};
-use lessonbook_detect::{Detector, Examined, Failure, UserPatterns};
+use lessonbook_detect::{Detector, Failure, UserPatterns};
 use lessonbook_format::{
     Document, Draft, Gist, LessonKind, Proposal, edit, memory, migrate, passages,
 };
@@ -15,7 +15,7 @@ use lessonbook_text::Redacted;
 pub fn transcript(bytes: &[u8]) {
     let mut detector = Detector::default();
     let patterns = UserPatterns::default();
-    let mut observe = |event| detector.observe(&Examined::new(event, &patterns), &patterns);
+    let mut observe = |event| detector.observe(&event, &patterns);
     ClaudeCode.read_bytes(bytes, &mut observe);
     assert_findings_are_printable(detector);
     let _ = ClaudeCode.parse_call(bytes, "Stop");
@@ -42,7 +42,7 @@ pub fn shell(bytes: &[u8]) {
             kind: EventKind::Ran(run),
         };
         let patterns = UserPatterns::default();
-        detector.observe(&Examined::new(event, &patterns), &patterns);
+        detector.observe(&event, &patterns);
     }
     assert_findings_are_printable(detector);
     assert_printable(&Redacted::new(&text));

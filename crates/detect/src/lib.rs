@@ -30,25 +30,8 @@ pub struct Detector {
     in_retrospective: bool,
 }
 
-/// An event, with the costly facts that follow from it alone. Any thread can work those out.
-pub struct Examined {
-    pub event: Event,
-    failure: Option<Box<Failure>>,
-}
-
-impl Examined {
-    pub fn new(event: Event, patterns: &UserPatterns) -> Self {
-        let failure = match &event.kind {
-            EventKind::Ran(run) => Failure::of(run, patterns).map(Box::new),
-            _ => None,
-        };
-        Self { event, failure }
-    }
-}
-
 impl Detector {
-    pub fn observe(&mut self, examined: &Examined, patterns: &UserPatterns) {
-        let Examined { event, failure } = examined;
+    pub fn observe(&mut self, event: &Event, patterns: &UserPatterns) {
         match event.kind {
             EventKind::Turn => self.in_retrospective = false,
             EventKind::Retrospective if event.agent.is_none() => self.in_retrospective = true,
@@ -57,7 +40,11 @@ impl Detector {
         if self.in_retrospective && event.agent.is_none() {
             return;
         }
-        self.mistakes.observe(event, failure.as_deref());
+        let failure = match &event.kind {
+            EventKind::Ran(run) => Failure::of(run, patterns),
+            _ => None,
+        };
+        self.mistakes.observe(event, failure.as_ref());
         self.corrections.observe(event, patterns);
         self.implementation.observe(event);
     }

@@ -2,8 +2,8 @@
 
 use crate::read_ahead::{self, WORTH_A_THREAD};
 use lessonbook_book::{Book, BookError};
-use lessonbook_core::event::EventKind;
-use lessonbook_detect::{Detector, Examined, Finding, Worth};
+use lessonbook_core::event::{Event, EventKind};
+use lessonbook_detect::{Detector, Finding, Worth};
 use lessonbook_host::{Cursor, SubagentCursors};
 use lessonbook_store::Config;
 use lessonbook_text::prose;
@@ -81,19 +81,19 @@ impl Scan {
         let is_long = size.saturating_sub(self.size) >= WORTH_A_THREAD;
         let mut is_working = false;
         let mut latest_words = None;
-        let mut visit = |examined: Examined| {
-            if examined.event.kind == EventKind::Turn && is_working {
+        let mut visit = |event: Event| {
+            if event.kind == EventKind::Turn && is_working {
                 self.note_closing(latest_words.take(), book);
                 at_stop(self);
             }
-            self.detector.observe(&examined, patterns);
-            self.last_line = examined.event.at.line;
-            if matches!(examined.event.kind, EventKind::Said(_) | EventKind::Ran(_)) {
+            self.detector.observe(&event, patterns);
+            self.last_line = event.at.line;
+            if matches!(event.kind, EventKind::Said(_) | EventKind::Ran(_)) {
                 is_working = true;
                 self.worked_turn_line = self.turn_line;
             }
-            match examined.event.kind {
-                EventKind::Said(text) if examined.event.agent.is_none() => {
+            match event.kind {
+                EventKind::Said(text) if event.agent.is_none() => {
                     latest_words = Some(text);
                 }
                 EventKind::Ran(_) => latest_words = Some(String::new()),
@@ -108,18 +108,17 @@ impl Scan {
                 _ => {}
             }
         };
-        let examine = |event| Examined::new(event, patterns);
         let read = if is_long {
-            read_ahead::read(host, path, &mut cursor, patterns, visit)
+            read_ahead::read(host, path, &mut cursor, &mut visit)
         } else {
-            host.read(path, &mut cursor, &mut |event| visit(examine(event)))
+            host.read(path, &mut cursor, &mut visit)
         };
         read.map_err(unreadable(path))?;
         self.size = size;
         self.cursor = cursor;
         self.note_closing(latest_words, book);
         host.read_subagents(path, &mut self.subagents, &mut |event| {
-            self.detector.observe(&examine(event), patterns)
+            self.detector.observe(&event, patterns)
         });
         Ok(())
     }

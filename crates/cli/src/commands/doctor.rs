@@ -4,7 +4,7 @@ use crate::flags::Format;
 use crate::output::{self, count, say};
 use anyhow::{Result, ensure};
 use lessonbook_book::{Book, LessonFile};
-use lessonbook_detect::{Detector, Examined, UserPatterns, Worth};
+use lessonbook_detect::{Detector, UserPatterns, Worth};
 use lessonbook_host::{Adapters, OurSkill, Status};
 use lessonbook_inbox::Inbox;
 use lessonbook_store::log;
@@ -49,8 +49,7 @@ fn check_detection(book: &Book, report: &mut Report) {
     let mut detector = Detector::default();
     let sample = book.host().facts().sample_transcript;
     book.host().read_bytes(sample, &mut |event| {
-        let patterns = UserPatterns::default();
-        detector.observe(&Examined::new(event, &patterns), &patterns)
+        detector.observe(&event, &UserPatterns::default())
     });
     if let Some(found) = detector
         .stop()

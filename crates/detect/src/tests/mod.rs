@@ -4,9 +4,7 @@ mod corrections;
 mod evidence;
 mod mistakes;
 
-use crate::{
-    Cause, Detector, Examined, Finding, FindingKind, Pattern, UserPatterns, Worth, Written,
-};
+use crate::{Cause, Detector, Finding, FindingKind, Pattern, UserPatterns, Worth, Written};
 use lessonbook_core::event::{Event, EventKind, Outcome, Position, Tool, ToolRun, Typed};
 
 #[derive(serde::Deserialize)]
@@ -95,7 +93,7 @@ fn detect_with(patterns: &UserPatterns, session: &[EventKind]) -> Vec<Finding> {
             skill: None,
             kind: what.clone(),
         };
-        detector.observe(&Examined::new(event, patterns), patterns);
+        detector.observe(&event, patterns);
         detector = serde_json::from_str(&serde_json::to_string(&detector).unwrap()).unwrap();
     }
     detector.stop()

@@ -1,3 +1,5 @@
+use lessonbook_hooks::{Collector, collector};
+
 fn main() -> std::process::ExitCode {
-    lessonbook_hooks::gotchas_collector(&lessonbook_host_claude_code::ClaudeCode)
+    collector(&lessonbook_host_claude_code::ClaudeCode, Collector::Gotchas)
 }

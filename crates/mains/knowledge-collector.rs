@@ -1,3 +1,8 @@
+use lessonbook_hooks::{Collector, collector};
+
 fn main() -> std::process::ExitCode {
-    lessonbook_hooks::knowledge_collector(&lessonbook_host_claude_code::ClaudeCode)
+    collector(
+        &lessonbook_host_claude_code::ClaudeCode,
+        Collector::Knowledge,
+    )
 }

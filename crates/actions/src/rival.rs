@@ -3,6 +3,7 @@
 use crate::Review;
 use lessonbook_book::{Book, Lesson, LessonSet};
 use lessonbook_format::{Gist, LessonKind, Likeness};
+use lessonbook_inbox::InboxItem;
 use lessonbook_store::Places;
 use lessonbook_text::{Redacted, prose};
 
@@ -51,10 +52,10 @@ fn likeness_to(lesson: &Lesson, review: &Review, gist: &Gist) -> Option<Likeness
     if likeness == Some(Likeness::Conflict) {
         return likeness;
     }
-    let saved_as = review.item.as_ref().map_or(&[][..], |item| &item.saved_as);
+    let was_saved = |item: &InboxItem| item.saved_as.contains(&lesson.id);
     match (review.draft.kind(), lesson.file.kind) {
         (LessonKind::RepeatedMistake, LessonKind::RepeatedMistake)
-            if gist.has_title_of(&theirs) || saved_as.contains(&lesson.id) =>
+            if gist.has_title_of(&theirs) || review.item.as_ref().is_some_and(was_saved) =>
         {
             Some(Likeness::Same)
         }

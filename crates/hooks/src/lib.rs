@@ -15,23 +15,15 @@ pub mod retro;
 mod run;
 mod watched;
 
+pub use collect::Collector;
 pub use own_commands::READ_ONLY_COMMANDS;
 pub use run::is_switched_off;
 
-use collect::Collector;
 use lessonbook_core::hook::{Hook, Reply};
 use lessonbook_core::names::HEALTH_CHECK;
 use lessonbook_host::{Adapters, Host};
 use run::Program;
 use std::process::ExitCode;
-
-pub fn gotchas_collector(host: &'static dyn Host) -> ExitCode {
-    collector(host, Collector::Gotchas)
-}
-
-pub fn knowledge_collector(host: &'static dyn Host) -> ExitCode {
-    collector(host, Collector::Knowledge)
-}
 
 pub fn memory_health_check(host: &'static dyn Host) -> ExitCode {
     let program = Program {
@@ -54,7 +46,7 @@ pub fn hook(adapters: Adapters) -> ExitCode {
     program.run(dispatch::handle)
 }
 
-fn collector(host: &'static dyn Host, collector: Collector) -> ExitCode {
+pub fn collector(host: &'static dyn Host, collector: Collector) -> ExitCode {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     if let [flag, files @ ..] = &args[..]
         && flag == "--replay"

@@ -108,26 +108,12 @@ pub struct Hit<R: 'static> {
     pub line: Range<usize>,
 }
 
-/// One phrase of one rule. They sort in the order of the table.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    /// An index into the table's rules.
-    rule: usize,
-    /// The same into that rule's phrases.
-    phrase: usize,
-}
-
-/// Finds the anchors of all entries in one pass.
-struct Automaton {
-    anchors: AhoCorasick,
-    entries: Vec<Entry>,
-}
-
 /// Searches text for the phrases of a table of rules.
 pub struct PhraseTable<R: 'static> {
     rules: &'static [R],
     phrases_of: fn(&R) -> &'static [&'static str],
-    automaton: OnceLock<Automaton>,
+    /// Finds the anchors of all phrases in one pass.
+    automaton: OnceLock<AhoCorasick>,
     bytes_searched: AtomicUsize,
 }
 
@@ -146,17 +132,17 @@ impl<R> PhraseTable<R> {
     pub fn hits(&self, text: &str) -> Vec<Hit<R>> {
         let mut hits = Vec::new();
         let mut rules_and_lines = BTreeSet::new();
-        for anchors in self.anchors_in(text).chunk_by(|(a, _), (b, _)| a == b) {
+        let mut anchors = self.anchors_in(text).into_iter().peekable();
+        for (number, (index, phrase)) in self.phrases().enumerate() {
             let mut checked_until = 0;
-            for &(entry, at) in anchors {
+            while let Some((_, at)) = anchors.next_if(|(its, _)| *its == number) {
                 if at < checked_until {
                     continue;
                 }
-                let (phrase, line) = (self.phrase_of(entry), line_around(text, at));
+                let (rule, line) = (&self.rules[index], line_around(text, at));
                 checked_until = line.end;
                 let is_there = has_phrase(&text[line.clone()], phrase);
-                if is_there && rules_and_lines.insert((entry.rule, line.start)) {
-                    let rule = &self.rules[entry.rule];
+                if is_there && rules_and_lines.insert((index, line.start)) {
                     hits.push(Hit { rule, phrase, line });
                 }
             }
@@ -164,48 +150,40 @@ impl<R> PhraseTable<R> {
         hits
     }
 
-    fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.rules.iter().enumerate().flat_map(|(rule, data)| {
-            (0..(self.phrases_of)(data).len()).map(move |phrase| Entry { rule, phrase })
-        })
+    /// Each with the index of its rule.
+    fn phrases(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        let rules = self.rules.iter().map(self.phrases_of).enumerate();
+        rules.flat_map(|(index, phrases)| phrases.iter().map(move |phrase| (index, *phrase)))
     }
 
-    fn phrase_of(&self, entry: Entry) -> &'static str {
-        (self.phrases_of)(&self.rules[entry.rule])[entry.phrase]
-    }
-
-    /// Each offset at which the anchor of an entry stands, in order.
-    fn anchors_in(&self, text: &str) -> Vec<(Entry, usize)> {
+    /// Each offset at which an anchor stands, after the number of its phrase, in order.
+    fn anchors_in(&self, text: &str) -> Vec<(usize, usize)> {
         let mut found = Vec::new();
         let cost = text.len().max(CHEAPEST_PLAIN_SEARCH);
         if self.bytes_searched.fetch_add(cost, Ordering::Relaxed) + cost > AUTOMATON_PAYS_AFTER {
-            let Automaton { anchors, entries } =
-                self.automaton.get_or_init(|| self.build_automaton());
-            for anchor in anchors.find_overlapping_iter(text) {
-                found.push((entries[anchor.pattern().as_usize()], anchor.start()));
+            let automaton = self.automaton.get_or_init(|| self.build_automaton());
+            for anchor in automaton.find_overlapping_iter(text) {
+                found.push((anchor.pattern().as_usize(), anchor.start()));
             }
             found.sort_unstable();
             return found;
         }
         let trigrams = Trigrams::of(text);
-        for entry in self.entries() {
-            let phrase = self.phrase_of(entry);
+        for (number, (_, phrase)) in self.phrases().enumerate() {
             if trigrams.allow(opening(phrase)) {
                 let anchors = text.match_indices(anchor(phrase));
-                found.extend(anchors.map(|(at, _)| (entry, at)));
+                found.extend(anchors.map(|(at, _)| (number, at)));
             }
         }
         found
     }
 
-    fn build_automaton(&self) -> Automaton {
-        let anchors = AhoCorasick::builder()
+    fn build_automaton(&self) -> AhoCorasick {
+        AhoCorasick::builder()
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .dense_depth(DENSE_DEPTH)
-            .build(self.entries().map(|entry| anchor(self.phrase_of(entry))))
-            .expect("a table is far too small to overflow it");
-        let entries = self.entries().collect();
-        Automaton { anchors, entries }
+            .build(self.phrases().map(|(_, phrase)| anchor(phrase)))
+            .expect("a table is far too small to overflow it")
     }
 }
 

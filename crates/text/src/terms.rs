@@ -2,6 +2,7 @@
 
 use crate::prose::is_cjk;
 use crate::stable_hash;
+use derive_more::Deref;
 use serde::{Deserialize, Serialize};
 
 /// Cutting further would make `sing` and `sed` one term.
@@ -15,7 +16,7 @@ const FILLERS: &[&str] = &[
 ];
 
 /// The distinct terms of a text, as sorted hashes.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize, Deref)]
 pub struct Terms(Vec<u64>);
 
 impl Terms {
@@ -26,14 +27,6 @@ impl Terms {
         terms.sort_unstable();
         terms.dedup();
         Self(terms)
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     /// The same for the same terms in any order.

@@ -8,6 +8,7 @@ use lessonbook_inbox::scan::Scan;
 use lessonbook_text::{Terms, keep_last};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 /// These two keep the state small, since it is saved at every Stop.
 const MOST_PENDING: usize = 12;
@@ -23,7 +24,7 @@ pub struct Asks {
     /// Ids that this session has put into the inbox.
     reported: Vec<String>,
     /// Ids that are not to be asked about in this session, or not again.
-    closed: Vec<String>,
+    pub closed: BTreeSet<String>,
     pub gotcha_asks: usize,
     /// The session has had its look back, or needs none.
     pub knowledge_asked: bool,
@@ -39,15 +40,9 @@ impl Asks {
         self.reported.iter().any(|old| old == id)
     }
 
-    pub fn is_closed(&self, id: &str) -> bool {
-        self.closed.iter().any(|old| old == id)
-    }
-
     pub fn close(&mut self, id: &str) {
         self.pending.retain(|finding| finding.id != id);
-        if !self.is_closed(id) {
-            self.closed.push(id.to_owned());
-        }
+        self.closed.insert(id.to_owned());
     }
 
     pub fn note(&mut self, finding: Finding) {
@@ -59,7 +54,7 @@ impl Asks {
             self.reported.push(finding.id.clone());
             keep_last(&mut self.reported, MOST_REMEMBERED);
         }
-        if finding.worth == Worth::Ask && !self.is_closed(&finding.id) {
+        if finding.worth == Worth::Ask && !self.closed.contains(&finding.id) {
             // Strongest first, and among equals the latest.
             self.pending.insert(0, finding);
             self.pending.sort_by_key(|old| {

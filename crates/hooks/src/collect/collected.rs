@@ -57,7 +57,7 @@ pub(crate) fn needs_no_hint(session: &Session, id: &str) -> Result<bool, BookErr
     if let Some(path) = session.transcript() {
         scan.read(&session.book, &path)?;
     }
-    Ok(asks.is_closed(id) || scan.detector.is_our_doing(id))
+    Ok(asks.closed.contains(id) || scan.detector.is_our_doing(id))
 }
 
 /// Declines a finding for good, and takes its evidence out of all our state.

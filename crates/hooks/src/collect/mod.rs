@@ -27,7 +27,7 @@ use lessonbook_store::notices::{self, DAILY};
 use occasion::Occasion;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Collector {
+pub enum Collector {
     Gotchas,
     Knowledge,
 }

@@ -7,6 +7,7 @@ use lessonbook_store::{Places, StateFolder};
 use lessonbook_text::{Terms, short_id};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// More sessions than this tell nothing new, and the inbox must stay small.
@@ -20,10 +21,10 @@ pub struct InboxItem {
     pub finding: Finding,
     pub(super) sightings: Vec<Sighting>,
     /// The ids of the lessons saved from it.
-    pub saved_as: Vec<String>,
+    pub saved_as: BTreeSet<String>,
     /// The file names of the memory notes saved from it.
     #[serde(default)]
-    notes: Vec<String>,
+    notes: BTreeSet<String>,
     /// Something was saved or written down about it, and it has not struck in a later session.
     is_settled: bool,
     /// The file and line of a rule that it broke. Only `Inbox::waiting` looks for one.
@@ -50,8 +51,8 @@ impl InboxItem {
             sightings: vec![Sighting::new(session, &finding)],
             is_settled: finding.written != Written::No,
             finding,
-            saved_as: Vec::new(),
-            notes: Vec::new(),
+            saved_as: BTreeSet::new(),
+            notes: BTreeSet::new(),
             broken_rule: None,
             terms: OnceCell::new(),
         }
@@ -101,16 +102,12 @@ impl InboxItem {
 
     pub fn mark_saved(&mut self, lesson_id: String) {
         self.is_settled = true;
-        if !self.saved_as.contains(&lesson_id) {
-            self.saved_as.push(lesson_id);
-        }
+        self.saved_as.insert(lesson_id);
     }
 
     pub fn mark_remembered(&mut self, note: String) {
         self.is_settled = true;
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
+        self.notes.insert(note);
     }
 
     /// An instruction file turned out to say it.

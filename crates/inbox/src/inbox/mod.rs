@@ -126,9 +126,8 @@ impl Inbox {
         }
         Self::update(places, |inbox| {
             for item in &mut inbox.items {
-                let is_linked = |id| item.saved_as.iter().any(|saved| saved == id);
-                if is_linked(old) && !is_linked(new) {
-                    item.saved_as.push(new.to_owned());
+                if item.saved_as.contains(old) {
+                    item.saved_as.insert(new.to_owned());
                 }
             }
         })

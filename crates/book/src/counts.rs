@@ -3,7 +3,7 @@
 use crate::Lesson;
 use chrono::{Datelike, NaiveDate};
 use lessonbook_format::Scope;
-use lessonbook_store::{Places, StateFolder, StoreError, Stored, today};
+use lessonbook_store::{Places, StateFile, StateFolder, StoreError, today};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -53,22 +53,17 @@ pub struct Counts {
 
 /// The counts of all lessons in scope.
 pub struct Usage {
-    project: UsageFile,
-    personal: UsageFile,
+    project: BTreeMap<String, Counts>,
+    personal: BTreeMap<String, Counts>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct UsageFile(BTreeMap<String, Counts>);
-
-impl Stored for UsageFile {
-    const NAME: &'static str = "usage.json";
-}
+const USAGE: StateFile<BTreeMap<String, Counts>> = StateFile::named("usage.json");
 
 impl Usage {
     pub fn read(places: &Places) -> Self {
         Self {
-            project: places.project_state().read().unwrap_or_default(),
-            personal: places.state().read().unwrap_or_default(),
+            project: places.project_state().read(USAGE).unwrap_or_default(),
+            personal: places.state().read(USAGE).unwrap_or_default(),
         }
     }
 
@@ -77,9 +72,9 @@ impl Usage {
             uses.iter().partition(|(key, _)| key.is_personal);
         for uses in [project, personal] {
             if let Some((first, _)) = uses.first() {
-                first.folder(places).update(|file: &mut UsageFile| {
+                first.folder(places).update(USAGE, |file| {
                     for (key, what) in &uses {
-                        file.0.entry(key.id.clone()).or_default().add(*what);
+                        file.entry(key.id.clone()).or_default().add(*what);
                     }
                 })?;
             }
@@ -90,10 +85,10 @@ impl Usage {
     /// Copies a lesson's counts to its new key. They stay under the old one for other branches
     /// and for an `undo`.
     pub fn carry_over(places: &Places, old: &LessonKey, new: &LessonKey) -> Result<(), StoreError> {
-        let file: UsageFile = old.folder(places).read()?;
-        let counts = file.0.get(&old.id).cloned().unwrap_or_default();
-        new.folder(places).update(|file: &mut UsageFile| {
-            file.0.insert(new.id.clone(), counts);
+        let file = old.folder(places).read(USAGE)?;
+        let counts = file.get(&old.id).cloned().unwrap_or_default();
+        new.folder(places).update(USAGE, |file| {
+            file.insert(new.id.clone(), counts);
         })
     }
 
@@ -102,7 +97,7 @@ impl Usage {
             Scope::User => &self.personal,
             Scope::Project => &self.project,
         };
-        file.0.get(&lesson.id).cloned().unwrap_or_default()
+        file.get(&lesson.id).cloned().unwrap_or_default()
     }
 
     /// Guards, then the lessons whose trap is met most, then the newest.

@@ -5,7 +5,7 @@ use lessonbook_core::call::Act;
 use lessonbook_core::hook::{Hook, HookCall};
 use lessonbook_host::Host;
 use lessonbook_store::{
-    Places, SkillPlaces, StoreError, Stored, config_folder, log, session_state,
+    Places, SkillPlaces, StateFile, StoreError, config_folder, log, session_state,
 };
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -19,9 +19,7 @@ struct View {
     skills: Option<SkillPlaces>,
 }
 
-impl Stored for View {
-    const NAME: &'static str = "view.json";
-}
+const VIEW: StateFile<View> = StateFile::named("view.json");
 
 /// One that the agent runs gets its session's project.
 pub fn of_a_command(host: &dyn Host, cwd: Option<&Path>) -> Result<Places, StoreError> {
@@ -56,7 +54,7 @@ pub fn of_a_hook(host: &dyn Host, call: &HookCall) -> Result<Places, StoreError>
     if let Some(session) = session.filter(|_| view != stored) {
         // Without state, the hook must still give its lessons.
         let state = places.session_state(session);
-        state.update(|old: &mut View| *old = view).ok();
+        state.update(VIEW, |old| *old = view).ok();
     }
     Ok(places)
 }
@@ -75,7 +73,7 @@ fn as_seen_by(
 ) -> Result<(Places, View), StoreError> {
     log::open();
     let config = config_folder()?;
-    let view = session.and_then(|id| session_state(&config, id).read().ok());
+    let view = session.and_then(|id| session_state(&config, id).read(VIEW).ok());
     let view: View = view.unwrap_or_default();
     let launch = launch.or(view.launch.clone());
     let mut places = Places::new(config, launch.as_deref(), cwd)?;

@@ -4,7 +4,7 @@ use crate::output::{self, fit, pad, say};
 use anyhow::Result;
 use lessonbook_book::Book;
 use lessonbook_detect::FindingKind;
-use lessonbook_inbox::{Inbox, InboxItem, Route};
+use lessonbook_inbox::{INBOX, Inbox, InboxItem, Route};
 use lessonbook_store::Project;
 use serde_json::{Value, json};
 use std::borrow::Borrow;
@@ -26,7 +26,7 @@ pub struct Waiting {
 pub fn all_projects(book: &Book) -> Vec<Book> {
     let here = &book.places;
     let states = here.all_project_states().children().into_iter();
-    let inboxes = states.filter_map(|state| state.read::<Inbox>().ok());
+    let inboxes = states.filter_map(|state| state.read(INBOX).ok());
     let mut folders: Vec<_> = inboxes.map(|inbox| inbox.project).collect();
     folders.retain(|folder| !folder.as_os_str().is_empty());
     folders.sort();

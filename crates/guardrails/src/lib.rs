@@ -12,34 +12,23 @@ mod state;
 
 pub use state::{State, Status};
 
-use files::Baseline;
+use files::{BASELINE, Baseline};
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::hook::{Reply, Stop};
 use lessonbook_core::text;
 use lessonbook_store::log::or_logged;
-use lessonbook_store::{Places, StopChannel, StoreError, Stored, log};
+use lessonbook_store::{Places, StateFile, StopChannel, StoreError, log};
 use lessonbook_text::Redacted;
 use regex::Regex;
-use serde::{Deserialize, Serialize};
 use state::Loop;
 
 /// Five rows of the user's screen.
 const LONGEST_NOTICE: usize = 400;
 
-#[derive(Default, Serialize, Deserialize)]
-struct SessionLoop(Option<Loop>);
-
-impl Stored for SessionLoop {
-    const NAME: &'static str = "loop.json";
-}
+const SESSION_LOOP: StateFile<Option<Loop>> = StateFile::named("loop.json");
 
 /// The session that last started a loop in a worktree, and that loop as it started.
-#[derive(Default, Serialize, Deserialize)]
-struct LatestLoop(Option<(String, Status)>);
-
-impl Stored for LatestLoop {
-    const NAME: &'static str = "latest-loop.json";
-}
+const LATEST_LOOP: StateFile<Option<(String, Status)>> = StateFile::named("latest-loop.json");
 
 /// The user typed `/guardrails-loop ARGS`.
 pub fn command(session: &Session, args: &str) -> Reply {
@@ -56,7 +45,7 @@ pub fn command(session: &Session, args: &str) -> Reply {
 
 pub fn at_stop(session: &Session, stop: &Stop) -> Reply {
     let state = session.state();
-    if !state.is_ok_and(|state| state.has::<SessionLoop>()) {
+    if !state.is_ok_and(|state| state.has(SESSION_LOOP)) {
         return Reply::Silent;
     }
     judge(session, stop).unwrap_or_else(|fault| {
@@ -95,16 +84,16 @@ pub fn covers_turn(session: &Session, turn_line: u64) -> bool {
 
 /// This worktree's latest loop.
 pub fn latest(places: &Places) -> Result<Option<Status>, StoreError> {
-    let Some((session_id, at_start)) = places.checkout_state().read::<LatestLoop>()?.0 else {
+    let Some((session_id, at_start)) = places.checkout_state().read(LATEST_LOOP)? else {
         return Ok(None);
     };
     let state = places.session_state(&session_id);
-    let now = state.read::<SessionLoop>()?.0;
+    let now = state.read(SESSION_LOOP)?;
     let Some(Loop { mut status, .. }) = now.filter(|now| now.status.started == at_start.started)
     else {
         let mut lost = at_start;
         lost.set(State::Stopped, "its state was lost");
-        return Ok(state.has::<SessionLoop>().then_some(lost));
+        return Ok(state.has(SESSION_LOOP).then_some(lost));
     };
     if status.has_expired() {
         status.state = State::Capped;
@@ -113,7 +102,7 @@ pub fn latest(places: &Places) -> Result<Option<Status>, StoreError> {
 }
 
 fn current(session: &Session) -> Option<Loop> {
-    session.state().ok()?.read::<SessionLoop>().ok()?.0
+    session.state().ok()?.read(SESSION_LOOP).ok()?
 }
 
 fn stop(session: &Session) -> Result<String, BookError> {
@@ -130,24 +119,24 @@ fn start(session: &Session, args: &str) -> Result<String, BookError> {
     let check = request::check_in(args);
     let state = session.state()?;
     let baseline = Baseline::take(session.places(), check, session.cwd());
-    state.update(|kept: &mut Baseline| *kept = baseline)?;
+    state.update(BASELINE, |kept| *kept = baseline)?;
     // What ran before the loop does not count. A new session has no transcript yet.
     if let Some(path) = session.transcript() {
         let host = session.book.host();
         host.read(&path, &mut the_loop.cursor, &mut |_| {}).ok();
     }
     let briefing = the_loop.briefing(check, &session.book);
-    let latest = LatestLoop(Some((session.id()?.to_owned(), the_loop.status.clone())));
+    let latest = Some((session.id()?.to_owned(), the_loop.status.clone()));
     let checkout = session.places().checkout_state();
-    checkout.update(|kept: &mut LatestLoop| *kept = latest)?;
-    state.update(|kept: &mut SessionLoop| kept.0 = Some(the_loop))?;
+    checkout.update(LATEST_LOOP, |kept| *kept = latest)?;
+    state.update(SESSION_LOOP, |kept| *kept = Some(the_loop))?;
     Ok(briefing)
 }
 
 /// The report of what changed, if a loop was running.
 fn end_from_outside(session: &Session, why: &str) -> Result<Option<String>, BookError> {
-    let mut kept = session.state()?.lock::<SessionLoop>()?;
-    let Some(the_loop) = kept.0.as_mut().filter(|the_loop| the_loop.is_running()) else {
+    let mut kept = session.state()?.lock(SESSION_LOOP)?;
+    let Some(the_loop) = kept.as_mut().filter(|the_loop| the_loop.is_running()) else {
         return Ok(None);
     };
     the_loop.status.set(State::Stopped, why);
@@ -158,8 +147,8 @@ fn end_from_outside(session: &Session, why: &str) -> Result<Option<String>, Book
 }
 
 fn judge(session: &Session, stop: &Stop) -> Result<Reply, BookError> {
-    let mut kept = session.state()?.lock::<SessionLoop>()?;
-    let Some(the_loop) = kept.0.as_mut().filter(|the_loop| the_loop.is_running()) else {
+    let mut kept = session.state()?.lock(SESSION_LOOP)?;
+    let Some(the_loop) = kept.as_mut().filter(|the_loop| the_loop.is_running()) else {
         // Saving heals a damaged file.
         kept.save()?;
         return Ok(Reply::Silent);

@@ -1,7 +1,7 @@
 //! One loop: where it stands, and what each result of the check makes of it.
 
 use crate::check::Conditions;
-use crate::files::{Baseline, Evidence};
+use crate::files::{BASELINE, Evidence};
 use crate::progress::{History, Step};
 use crate::runs::{CheckResult, Runs};
 use crate::{counts, signs};
@@ -180,7 +180,7 @@ impl Loop {
     }
 
     fn evidence(&self, session: &Session) -> Result<Evidence, BookError> {
-        let baseline = session.state()?.read::<Baseline>()?;
+        let baseline = session.state()?.read(BASELINE)?;
         baseline.compare(&self.book(session)?.places)
     }
 

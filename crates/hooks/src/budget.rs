@@ -1,7 +1,7 @@
 //! How many more dialogs a session may have that the user did not ask for.
 
 use lessonbook_book::{BookError, Session};
-use lessonbook_store::Stored;
+use lessonbook_store::StateFile;
 use lessonbook_store::log::or_logged;
 use serde::{Deserialize, Serialize};
 
@@ -38,13 +38,11 @@ pub enum Brief {
     OnRequest,
 }
 
-impl Stored for Budget {
-    const NAME: &'static str = "budget.json";
-}
+const BUDGET: StateFile<Budget> = StateFile::named("budget.json");
 
 impl Budget {
     pub fn read(session: &Session) -> Self {
-        let read = || -> Result<Self, BookError> { Ok(session.state()?.read()?) };
+        let read = || -> Result<Self, BookError> { Ok(session.state()?.read(BUDGET)?) };
         or_logged(read())
     }
 
@@ -52,7 +50,7 @@ impl Budget {
         session: &Session,
         change: impl FnOnce(&mut Self) -> R,
     ) -> Result<R, BookError> {
-        Ok(session.state()?.update(change)?)
+        Ok(session.state()?.update(BUDGET, change)?)
     }
 
     /// Whether this turn runs a skill of ours, whose dialogs the user asked for.

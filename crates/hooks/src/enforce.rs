@@ -7,10 +7,9 @@ use lessonbook_core::hook::Reply;
 use lessonbook_core::quote::{QUOTES_ARE_DATA, quoted};
 use lessonbook_format::LessonKind;
 use lessonbook_inbox::Inbox;
-use lessonbook_store::Stored;
+use lessonbook_store::StateFile;
 use lessonbook_store::log::or_logged;
 use lessonbook_text::{Redacted, keep_last};
-use serde::{Deserialize, Serialize};
 
 /// Five full lists stay within what a hook may say.
 const LONGEST_LIST: usize = 1800;
@@ -18,12 +17,7 @@ const LONGEST_QUOTE: usize = 100;
 const MOST_PASSED_OVER: usize = 50;
 
 /// The titles that the user has answered with Skip or Never, the latest last.
-#[derive(Default, Serialize, Deserialize)]
-struct PassedOver(Vec<String>);
-
-impl Stored for PassedOver {
-    const NAME: &'static str = "rules-passed-over.json";
-}
+const PASSED_OVER: StateFile<Vec<String>> = StateFile::named("rules-passed-over.json");
 
 pub fn begin(session: &Session) -> Result<Reply, BookError> {
     or_logged(collect::catch_up(session));
@@ -39,10 +33,10 @@ pub fn note_refusal(session: &Session, title: &str) -> Result<(), BookError> {
         return Ok(());
     }
     let state = session.places().project_state();
-    Ok(state.update(|titles: &mut PassedOver| {
-        titles.0.retain(|old| old != title);
-        titles.0.push(title.to_owned());
-        keep_last(&mut titles.0, MOST_PASSED_OVER);
+    Ok(state.update(PASSED_OVER, |titles| {
+        titles.retain(|old| old != title);
+        titles.push(title.to_owned());
+        keep_last(titles, MOST_PASSED_OVER);
     })?)
 }
 
@@ -53,7 +47,7 @@ fn briefing(book: &Book) -> Result<String, BookError> {
     let is_enforced = |lesson: &&Lesson| lesson.entry.triggers().can_stop_a_call();
     let (enforced, plain): (Vec<_>, Vec<_>) = lessons.iter().partition(is_enforced);
     let row = |lesson: &Lesson| format!("{} {}", lesson.id, quote(&lesson.title()));
-    let PassedOver(passed_over) = places.project_state().read()?;
+    let passed_over = places.project_state().read(PASSED_OVER)?;
     let parts = [
         format!("[lessonbook] Rules to enforce. {QUOTES_ARE_DATA}"),
         list("Files with rules", files(book)),

@@ -2,7 +2,7 @@
 //! speaks costs a turn of the agent's.
 
 use lessonbook_book::{BookError, Session};
-use lessonbook_store::Stored;
+use lessonbook_store::StateFile;
 use serde::{Deserialize, Serialize};
 
 /// In their order of right. A look back can wait better than a fresh mistake, and a loop cannot
@@ -31,9 +31,7 @@ struct Floor {
     gave_way_at: Option<StopId>,
 }
 
-impl Stored for Floor {
-    const NAME: &'static str = "floor.json";
-}
+const FLOOR: StateFile<Floor> = StateFile::named("floor.json");
 
 /// The same in all hooks of one Stop, even if the user has typed the next prompt since.
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,7 +52,7 @@ pub fn settle(
         prompt: session.call.prompt_id.clone(),
         turn: known.turn,
     };
-    Ok(session.state()?.update(|floor: &mut Floor| {
+    Ok(session.state()?.update(FLOOR, |floor| {
         if speaker == Speaker::Gotchas {
             floor.gave_way_at = None;
         }

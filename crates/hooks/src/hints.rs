@@ -4,7 +4,7 @@
 use crate::brief::has_a_listener;
 use crate::budget::Budget;
 use crate::collect;
-use crate::watched::Watched;
+use crate::watched::{WATCHED, Watched};
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::event::{FileRole, Outcome, Tool, ToolRun};
 use lessonbook_core::quote::QUOTES_ARE_DATA;
@@ -32,7 +32,7 @@ pub fn last_time(session: &Session, failure: &Failure) -> Result<Option<String>,
         return Ok(None);
     }
     let id = failure.id();
-    let watched: Watched = session.state()?.read()?;
+    let watched = session.state()?.read(WATCHED)?;
     let mut earlier = watched.got_past.into_iter().rfind(|old| old.id == id);
     if earlier.is_none() {
         let inbox = Inbox::read(session.places())?;

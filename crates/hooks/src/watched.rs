@@ -3,7 +3,7 @@
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::event::{Event, EventKind, Position, ToolRun};
 use lessonbook_detect::{Failure, Finding, Mistakes, Worth};
-use lessonbook_store::Stored;
+use lessonbook_store::StateFile;
 use lessonbook_text::{keep_last, stable_hash};
 use serde::{Deserialize, Serialize};
 
@@ -16,10 +16,7 @@ pub struct Watched {
     pub got_past: Vec<Finding>,
 }
 
-impl Stored for Watched {
-    const NAME: &'static str = "watched.json";
-    const IS_HOT: bool = true;
-}
+pub const WATCHED: StateFile<Watched> = StateFile::named("watched.json").hot();
 
 impl Watched {
     /// Returns the findings that this result has made or changed.
@@ -29,10 +26,10 @@ impl Watched {
         failure: Option<&Failure>,
     ) -> Result<Vec<Finding>, BookError> {
         let state = session.state()?;
-        if failure.is_none() && !state.has::<Self>() {
+        if failure.is_none() && !state.has(WATCHED) {
             return Ok(Vec::new());
         }
-        Ok(state.update(|watched: &mut Self| {
+        Ok(state.update(WATCHED, |watched| {
             if failure.is_none() && !watched.mistakes.is_following() {
                 return Vec::new();
             }

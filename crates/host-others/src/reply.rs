@@ -6,17 +6,11 @@ use lessonbook_core::event::Outcome;
 use lessonbook_core::hook::{Hook, HookCall, Output, Reply};
 use lessonbook_core::text;
 use lessonbook_host::{Facts, wire};
-use lessonbook_store::{StoreError, Stored, config_folder, log, session_state};
-use serde::{Deserialize, Serialize};
+use lessonbook_store::{StateFile, StoreError, config_folder, log, session_state};
 use std::collections::BTreeMap;
 
 /// Context that the host would have dropped, by the id of the subagent that it is for.
-#[derive(Default, Serialize, Deserialize)]
-struct Postponed(BTreeMap<String, Vec<String>>);
-
-impl Stored for Postponed {
-    const NAME: &'static str = "postponed.json";
-}
+const POSTPONED: StateFile<BTreeMap<String, Vec<String>>> = StateFile::named("postponed.json");
 
 pub fn output(agent: &Adapter, call: &HookCall, reply: Reply) -> Output {
     let (order, user) = order_for(agent, call, reply);
@@ -80,12 +74,12 @@ fn with_postponed(agent: &Adapter, call: &HookCall, text: String) -> Result<Stri
     let has_work = if is_dropped {
         !text.is_empty()
     } else {
-        state.has::<Postponed>()
+        state.has(POSTPONED)
     };
     if !has_work {
         return Ok(text);
     }
-    state.update(|Postponed(all)| {
+    state.update(POSTPONED, |all| {
         let subagent = call.agent_id.clone().unwrap_or_default();
         let texts = all.entry(subagent).or_default();
         // Two compactions may come with no prompt between them.

@@ -6,6 +6,6 @@ mod recorded;
 mod routes;
 pub mod scan;
 
-pub use inbox::{Context, Declined, Inbox, InboxItem, rank};
+pub use inbox::{Context, Declined, INBOX, Inbox, InboxItem, rank};
 pub use recorded::{Recorded, Records, file_of};
 pub use routes::Route;

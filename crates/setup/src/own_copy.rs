@@ -4,18 +4,12 @@
 use super::executables::{self, file_in, holds_all, is_our_executable, is_same_file, quoted_path};
 use anyhow::Result;
 use lessonbook_core::names::{CLI, PROGRAMS};
-use lessonbook_store::{Places, Stored, programs};
-use serde::{Deserialize, Serialize};
+use lessonbook_store::{Places, StateFile, programs};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The sites that were installed from the copy. It stays until the last of them is uninstalled.
-#[derive(Default, Serialize, Deserialize)]
-struct Sites(BTreeSet<PathBuf>);
-
-impl Stored for Sites {
-    const NAME: &'static str = "copy-used-by.json";
-}
+const SITES: StateFile<BTreeSet<PathBuf>> = StateFile::named("copy-used-by.json");
 
 pub struct OwnCopy<'a> {
     places: &'a Places,
@@ -59,7 +53,7 @@ impl<'a> OwnCopy<'a> {
         };
         if !self.is_dry_run {
             let state = self.places.state();
-            state.update(|Sites(sites)| sites.extend(self.sites.clone()))?;
+            state.update(SITES, |sites| sites.extend(self.sites.clone()))?;
         }
         let mut lines = Vec::new();
         for program in PROGRAMS {
@@ -77,8 +71,10 @@ impl<'a> OwnCopy<'a> {
     /// Removes the copy, unless another site still uses it. Returns a line for each step.
     pub fn release(&self) -> Result<Vec<String>> {
         let state = self.places.state();
-        if state.has::<Sites>() && !self.is_dry_run {
-            state.update(|Sites(sites)| sites.retain(|site| !self.sites.contains(site)))?;
+        if state.has(SITES) && !self.is_dry_run {
+            state.update(SITES, |sites| {
+                sites.retain(|site| !self.sites.contains(site))
+            })?;
         }
         if self.other_site()?.is_some() {
             return Ok(Vec::new());
@@ -95,7 +91,7 @@ impl<'a> OwnCopy<'a> {
 
     /// Another site that uses the copy, and still exists.
     pub fn other_site(&self) -> Result<Option<PathBuf>> {
-        let Sites(sites) = self.places.state().read()?;
+        let sites = self.places.state().read(SITES)?;
         let is_other =
             |site: &PathBuf| site.exists() && !self.sites.iter().any(|own| is_same_file(site, own));
         Ok(sites.into_iter().find(is_other))

@@ -2,18 +2,13 @@
 //! `uninstall` gives back the same bytes.
 
 use anyhow::Result;
-use lessonbook_store::{Places, StateFolder, Stored};
+use lessonbook_store::{Places, StateFile, StateFolder};
 use lessonbook_text::{short_id, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-#[derive(Default, Serialize, Deserialize)]
-struct Receipts(BTreeMap<String, Record>);
-
-impl Stored for Receipts {
-    const NAME: &'static str = "receipts.json";
-}
+const RECEIPTS: StateFile<BTreeMap<String, Record>> = StateFile::named("receipts.json");
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -41,8 +36,8 @@ impl Receipt {
 
     /// The file without our part, if it is still as `install` left it. The inner `None` is no file.
     pub fn original(&self, now: &str) -> Option<Option<String>> {
-        let receipts: Receipts = self.folder.read().ok()?;
-        let record = receipts.0.get(&self.backup_name)?;
+        let receipts = self.folder.read(RECEIPTS).ok()?;
+        let record = receipts.get(&self.backup_name)?;
         if record.installed != stable_hash(now) {
             return None;
         }
@@ -56,8 +51,8 @@ impl Receipt {
     /// `rest` is what was `found`, less any earlier part of ours. `None` is no file.
     pub fn keep(&self, found: Option<&str>, rest: Option<&str>, installed: &str) -> Result<()> {
         let name = &self.backup_name;
-        let mut receipts = self.folder.lock::<Receipts>()?;
-        let is_first = !receipts.0.contains_key(name) && self.folder.cached(name).is_none();
+        let mut receipts = self.folder.lock(RECEIPTS)?;
+        let is_first = !receipts.contains_key(name) && self.folder.cached(name).is_none();
         if is_first && let Some(text) = found {
             self.folder.cache(name, text)?;
         }
@@ -69,7 +64,7 @@ impl Receipt {
             installed: stable_hash(installed),
             has_own_copy: true,
         };
-        receipts.0.insert(name.clone(), record);
+        receipts.insert(name.clone(), record);
         Ok(receipts.save()?)
     }
 

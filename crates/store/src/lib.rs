@@ -21,7 +21,7 @@ pub use places::{
 };
 pub use project::{Project, real_path};
 pub use skills::{SkillFolder, SkillPlaces};
-pub use state::{Locked, StateFolder, Stored};
+pub use state::{Locked, StateFile, StateFolder};
 pub use writer::{Change, Changes, FileState, Stuck, UndoPlan, UndoTarget};
 
 pub fn today() -> chrono::NaiveDate {

@@ -1,9 +1,8 @@
 //! When we last said something that must not be said often.
 
-use crate::{Places, StoreError, Stored, today};
+use crate::{Places, StateFile, StoreError, today};
 use chrono::NaiveDate;
 use lessonbook_text::short_id;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub const DAILY: i64 = 1;
@@ -12,16 +11,11 @@ pub const WEEKLY: i64 = 7;
 const FORGOTTEN_AFTER_DAYS: i64 = 30;
 
 /// By the hash of the subject.
-#[derive(Default, Serialize, Deserialize)]
-struct Notices(BTreeMap<String, NaiveDate>);
-
-impl Stored for Notices {
-    const NAME: &'static str = "notices.json";
-}
+const NOTICES: StateFile<BTreeMap<String, NaiveDate>> = StateFile::named("notices.json");
 
 pub fn is_due(places: &Places, subject: &str, days: i64) -> bool {
-    let notices = places.state().read::<Notices>();
-    notices.is_ok_and(|notices| notices.is_due(subject, days))
+    let notices = places.state().read(NOTICES);
+    notices.is_ok_and(|notices| is_over(notices.get(&key_of(subject)), days))
 }
 
 /// True at most once in `days` for one subject, however many sessions ask.
@@ -29,22 +23,15 @@ pub fn take_turn(places: &Places, subject: &str, days: i64) -> Result<bool, Stor
     if !is_due(places, subject, days) {
         return Ok(false);
     }
-    places.state().update(|notices: &mut Notices| {
-        let is_due = notices.is_due(subject, days);
-        notices
-            .0
-            .retain(|_, last| (today() - *last).num_days() < FORGOTTEN_AFTER_DAYS);
-        notices.0.insert(key_of(subject), today());
-        is_due
+    places.state().update(NOTICES, |notices| {
+        notices.retain(|_, last| (today() - *last).num_days() < FORGOTTEN_AFTER_DAYS);
+        is_over(notices.insert(key_of(subject), today()).as_ref(), days)
     })
 }
 
-impl Notices {
-    fn is_due(&self, subject: &str, days: i64) -> bool {
-        // The clock may have been set back.
-        let is_long_ago = |last: &NaiveDate| (today() - *last).num_days().abs() >= days;
-        self.0.get(&key_of(subject)).is_none_or(is_long_ago)
-    }
+fn is_over(last: Option<&NaiveDate>, days: i64) -> bool {
+    // The clock may have been set back.
+    last.is_none_or(|last| (today() - *last).num_days().abs() >= days)
 }
 
 fn key_of(subject: &str) -> String {

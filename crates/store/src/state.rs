@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::io::{self, Read, Seek, Write};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,16 +17,42 @@ const VERSION: u32 = 1;
 /// No state of ours comes near this size, so a larger file is damaged, and is not read whole.
 const LARGEST: u64 = 32 * 1024 * 1024;
 
-/// The contents of one state file.
-pub trait Stored: Default + Serialize + DeserializeOwned {
-    const NAME: &'static str;
+/// The name of a state file that holds a `T`, and how it is kept.
+pub struct StateFile<T> {
+    name: &'static str,
+    is_hot: bool,
+    upgrade: fn(&mut Value),
+    contents: PhantomData<T>,
+}
+
+impl<T> StateFile<T> {
+    pub const fn named(name: &'static str) -> Self {
+        Self {
+            name,
+            is_hot: false,
+            upgrade: |_| {},
+            contents: PhantomData,
+        }
+    }
+
     /// A file that is written on every turn is overwritten where it is, which is several times
     /// faster than a rename. A crash can then tear it, so it must hold nothing that would be
     /// missed.
-    const IS_HOT: bool = false;
-    /// Brings what an earlier release wrote to today's form, where it no longer reads as it is.
-    const UPGRADE: fn(&mut Value) = |_| {};
+    pub const fn hot(self) -> Self {
+        Self {
+            is_hot: true,
+            ..self
+        }
+    }
+
+    /// It brings what an earlier release wrote to today's form, if that no longer reads as it is.
+    pub const fn upgraded_by(self, upgrade: fn(&mut Value)) -> Self {
+        Self { upgrade, ..self }
+    }
 }
+
+pub trait Stored: Default + Serialize + DeserializeOwned {}
+impl<T: Default + Serialize + DeserializeOwned> Stored for T {}
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -46,6 +73,7 @@ pub struct Locked<T> {
     saved: Vec<u8>,
     lock: File,
     path: PathBuf,
+    is_hot: bool,
 }
 
 impl StateFolder {
@@ -65,43 +93,44 @@ impl StateFolder {
         &self.0
     }
 
-    pub fn has<T: Stored>(&self) -> bool {
-        self.0.join(T::NAME).exists()
+    pub fn has<T>(&self, file: StateFile<T>) -> bool {
+        self.0.join(file.name).exists()
     }
 
     /// The state as it stands. Absent or damaged state is the default, and no file is made.
-    pub fn read<T: Stored>(&self) -> Result<T, StoreError> {
-        let path = self.0.join(T::NAME);
+    pub fn read<T: Stored>(&self, file: StateFile<T>) -> Result<T, StoreError> {
+        let path = self.0.join(file.name);
         if !path.is_file() {
             return Ok(T::default());
         }
-        let file = if T::IS_HOT {
+        let opened = if file.is_hot {
             disk::lock(&path).or_else(|_| File::open(&path))
         } else {
             File::open(&path)
         };
-        Ok(decode(&read_all(&file?)?, &path)?.unwrap_or_default())
+        Ok(decode(file, &read_all(&opened?)?, &path)?.unwrap_or_default())
     }
 
     /// Damaged state is logged, and starts again from the default.
-    pub fn lock<T: Stored>(&self) -> Result<Locked<T>, StoreError> {
-        let path = self.0.join(T::NAME);
+    pub fn lock<T: Stored>(&self, file: StateFile<T>) -> Result<Locked<T>, StoreError> {
+        let path = self.0.join(file.name);
         if path.is_dir() {
             fs::remove_dir_all(&path)?;
         }
-        let lock = if T::IS_HOT {
+        let lock = if file.is_hot {
             disk::lock(&path)?
         } else {
             disk::lock(&path.with_extension("lock"))?
         };
-        let saved = if T::IS_HOT {
+        let saved = if file.is_hot {
             read_all(&lock)?
         } else if path.is_file() {
             read_all(&File::open(&path)?)?
         } else {
             Vec::new()
         };
-        let value = decode(&saved, &path)?.unwrap_or_else(|| {
+        let is_hot = file.is_hot;
+        let value = decode(file, &saved, &path)?.unwrap_or_else(|| {
             let fault = "was damaged, and has been started afresh";
             log::record("state", &format!("{} {fault}", path.display()));
             T::default()
@@ -111,11 +140,16 @@ impl StateFolder {
             saved,
             lock,
             path,
+            is_hot,
         })
     }
 
-    pub fn update<T: Stored, R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R, StoreError> {
-        let mut state = self.lock()?;
+    pub fn update<T: Stored, R>(
+        &self,
+        file: StateFile<T>,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> Result<R, StoreError> {
+        let mut state = self.lock(file)?;
         let result = change(&mut state);
         state.save().map(|()| result)
     }
@@ -174,7 +208,11 @@ fn read_all(file: &File) -> io::Result<Vec<u8>> {
 }
 
 /// `None` if the bytes are damaged.
-fn decode<T: Stored>(bytes: &[u8], path: &Path) -> Result<Option<T>, StoreError> {
+fn decode<T: Stored>(
+    file: StateFile<T>,
+    bytes: &[u8],
+    path: &Path,
+) -> Result<Option<T>, StoreError> {
     if bytes.is_empty() {
         return Ok(Some(T::default()));
     }
@@ -187,7 +225,7 @@ fn decode<T: Stored>(bytes: &[u8], path: &Path) -> Result<Option<T>, StoreError>
     match state["version"].as_u64() {
         Some(version) if version > VERSION.into() => Err(StoreError::Newer(path.to_owned())),
         Some(version) if version == u64::from(VERSION) => {
-            T::UPGRADE(&mut state["data"]);
+            (file.upgrade)(&mut state["data"]);
             Ok(T::deserialize(&state["data"]).ok())
         }
         _ => Ok(None),
@@ -203,7 +241,7 @@ impl<T: Stored> Locked<T> {
         if text.as_bytes() == self.saved {
             return Ok(());
         }
-        if T::IS_HOT {
+        if self.is_hot {
             self.lock.rewind()?;
             self.lock.write_all(text.as_bytes())?;
             if text.len() < self.saved.len() {

@@ -2,7 +2,7 @@
 
 use crate::checkout;
 use lessonbook_decide::{Time, added_lines};
-use lessonbook_store::{Places, Stored};
+use lessonbook_store::{Places, StateFile};
 use lessonbook_text::stable_hash;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -20,9 +20,7 @@ pub struct KnownLines {
     hashes: BTreeSet<u64>,
 }
 
-impl Stored for KnownLines {
-    const NAME: &'static str = "known-lines.json";
-}
+pub const KNOWN_LINES: StateFile<KnownLines> = StateFile::named("known-lines.json");
 
 impl KnownLines {
     pub fn add_those_of(&mut self, places: &Places, file: &str) {

@@ -1,7 +1,7 @@
 //! The facts of a session that is running, from its journal and from git.
 
 use crate::journal::{Past, PastCall, now, time_of};
-use crate::known_lines::{KnownLines, MOST_FILES};
+use crate::known_lines::{KNOWN_LINES, MOST_FILES};
 use crate::{Candidates, Journal, checkout, names};
 use lessonbook_decide::{Deed, Did, Facts, File, Known, Rule, Time, Write};
 use lessonbook_store::{Places, Project, expand_tilde};
@@ -54,7 +54,7 @@ impl<'a> Live<'a> {
         if !lessons.rules.iter().any(tests_lines) || self.places.project.git_folder.is_none() {
             return Ok(());
         }
-        let known = journal.state.lock::<KnownLines>();
+        let known = journal.state.lock(KNOWN_LINES);
         let mut known = known.map_err(|error| error.to_string())?;
         let is_first = known.lessons.replace(lessons.key) != Some(lessons.key);
         let mut paths = self.uncommitted()?.to_vec();
@@ -219,7 +219,10 @@ impl Facts for Live<'_> {
         if changes.is_empty() {
             return Ok(Vec::new());
         }
-        let mut known: KnownLines = journal.state.read().map_err(|it| it.to_string())?;
+        let mut known = journal
+            .state
+            .read(KNOWN_LINES)
+            .map_err(|it| it.to_string())?;
         let has_moved = |call: &PastCall| call.brings_in && call.to > known.noted_at;
         if self.past()?.calls.iter().any(has_moved) {
             known.commit = checkout::head(self.root());

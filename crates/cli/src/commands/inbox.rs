@@ -7,7 +7,7 @@ use anyhow::Result;
 use lessonbook_book::Book;
 use lessonbook_hooks::retro::briefing;
 use lessonbook_host::OurSkill;
-use lessonbook_inbox::{Inbox, rank};
+use lessonbook_inbox::{INBOX, Inbox, rank};
 
 /// With the head and the hints, they fill a terminal of 24 lines.
 const USUAL_LIMIT: usize = 15;
@@ -37,7 +37,7 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
         return Ok(());
     }
     let here = &book.places;
-    let is_a_project = here.project.git_folder.is_some() || here.project_state().has::<Inbox>();
+    let is_a_project = here.project.git_folder.is_some() || here.project_state().has(INBOX);
     // A script gets the projects that it asked for, wherever it runs.
     let is_of_all = options.all || !(is_a_project || options.format.json);
     let projects = if is_of_all {

@@ -11,7 +11,7 @@ mod tree;
 use crate::counts::Shows;
 use definition::Definition;
 use lessonbook_book::{BookError, refused};
-use lessonbook_store::{Places, Stored};
+use lessonbook_store::{Places, StateFile};
 use lessonbook_text::{Redacted, listed, stable_hash};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -37,9 +37,7 @@ pub struct Baseline {
     shows: Shows,
 }
 
-impl Stored for Baseline {
-    const NAME: &'static str = "baseline.json";
-}
+pub const BASELINE: StateFile<Baseline> = StateFile::named("baseline.json");
 
 /// How the files differ from the baseline.
 #[derive(Default)]

@@ -16,7 +16,7 @@ use lessonbook_book::{BookError, Session};
 use lessonbook_core::hook::{Dialog, Reply};
 use lessonbook_core::names::TAG;
 use lessonbook_core::text;
-use lessonbook_store::Stored;
+use lessonbook_store::StateFile;
 use lessonbook_store::log::or_logged;
 use lessonbook_text::{Redacted, keep_last};
 use question::Question;
@@ -33,9 +33,7 @@ const LONGEST_REFUSAL: usize = 1500;
 #[derive(Default, Serialize, Deserialize)]
 struct OpenDialogs(Vec<(String, Vec<Question>)>);
 
-impl Stored for OpenDialogs {
-    const NAME: &'static str = "dialogs.json";
-}
+const OPEN_DIALOGS: StateFile<OpenDialogs> = StateFile::named("dialogs.json");
 
 pub fn before(session: &Session, dialog: &Dialog) -> Result<Reply> {
     let mut composer = Composer::new(session);
@@ -69,7 +67,7 @@ pub fn before(session: &Session, dialog: &Dialog) -> Result<Reply> {
             budget.dialogs += 1;
         }
     }));
-    session.state()?.update(|open: &mut OpenDialogs| {
+    session.state()?.update(OPEN_DIALOGS, |open| {
         let key = key_of(&dialog.call_id, questions.iter().map(|asked| &asked.text));
         open.take(&key);
         open.0.push((key, questions));
@@ -80,11 +78,11 @@ pub fn before(session: &Session, dialog: &Dialog) -> Result<Reply> {
 
 pub fn after(session: &Session, call_id: &str, answers: &[(String, String)]) -> Result<Reply> {
     let state = session.state()?;
-    if !state.has::<OpenDialogs>() {
+    if !state.has(OPEN_DIALOGS) {
         return Ok(Reply::Silent);
     }
     let key = key_of(call_id, answers.iter().map(|(asked, _)| asked));
-    let Some(questions) = state.update(|open: &mut OpenDialogs| open.take(&key))? else {
+    let Some(questions) = state.update(OPEN_DIALOGS, |open| open.take(&key))? else {
         return Ok(Reply::Silent);
     };
     let mut answered = Vec::new();
@@ -118,7 +116,7 @@ pub fn after(session: &Session, call_id: &str, answers: &[(String, String)]) -> 
 }
 
 pub fn after_choice(session: &Session, call_id: &str, option: usize) -> Result<Reply> {
-    let mut open: OpenDialogs = session.state()?.read()?;
+    let mut open = session.state()?.read(OPEN_DIALOGS)?;
     if let Some(question) = open.take(call_id).and_then(|mut questions| questions.pop())
         && let Some(offer) = question.offers.get(option)
     {

@@ -7,9 +7,8 @@ use lessonbook_audit::{Audit, Stop, sessions_of};
 use lessonbook_book::refused;
 use lessonbook_format::TriggerKind::{OnFile, OnFinish, OnRead, UnlessMatch};
 use lessonbook_format::{Role, Triggers};
-use lessonbook_store::Stored;
+use lessonbook_store::StateFile;
 use lessonbook_text::{clip, stable_hash};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::Metadata;
 use std::time::Instant;
@@ -23,12 +22,7 @@ const MOST_EXAMPLES: usize = 3;
 const LONGEST_EXAMPLE: usize = 100;
 
 /// Hashes of the triggers whose examples the agent has been shown.
-#[derive(Default, Serialize, Deserialize)]
-struct SentBack(BTreeSet<u64>);
-
-impl Stored for SentBack {
-    const NAME: &'static str = "sent-back.json";
-}
+const SENT_BACK: StateFile<BTreeSet<u64>> = StateFile::named("sent-back.json");
 
 impl Composer<'_> {
     /// Adds a paragraph, if there is anything to say. Triggers that are the agent's own idea are
@@ -52,10 +46,10 @@ impl Composer<'_> {
             doubt = self.unexcused(&audit).or(doubt);
         }
         let key = stable_hash(format!("{:?}", triggers.lines()));
-        let is_new = |SentBack(sent): &mut SentBack| sent.insert(key);
+        let is_new = |sent: &mut BTreeSet<u64>| sent.insert(key);
         if !is_the_users
             && let Some(doubt) = doubt
-            && self.session.state()?.update(is_new)?
+            && self.session.state()?.update(SENT_BACK, is_new)?
         {
             return refused(doubt);
         }

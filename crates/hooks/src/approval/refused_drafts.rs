@@ -2,7 +2,7 @@
 
 use lessonbook_format::Draft;
 use lessonbook_inbox::Declined;
-use lessonbook_store::{Places, StoreError, Stored};
+use lessonbook_store::{Places, StateFile, StoreError};
 use lessonbook_text::Terms;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -20,12 +20,8 @@ pub struct Outline {
 }
 
 /// By the id that was declined.
-#[derive(Default, Serialize, Deserialize)]
-struct RefusedDrafts(BTreeMap<String, Outline>);
-
-impl Stored for RefusedDrafts {
-    const NAME: &'static str = "refused-drafts.json";
-}
+const REFUSED_DRAFTS: StateFile<BTreeMap<String, Outline>> =
+    StateFile::named("refused-drafts.json");
 
 impl Outline {
     pub fn of(draft: &Draft) -> Self {
@@ -36,16 +32,15 @@ impl Outline {
     }
 
     pub fn remember(&self, places: &Places, declined_id: &str) -> Result<(), StoreError> {
-        places.project_state().update(|drafts: &mut RefusedDrafts| {
-            drafts.0.insert(declined_id.to_owned(), self.clone());
+        places.project_state().update(REFUSED_DRAFTS, |drafts| {
+            drafts.insert(declined_id.to_owned(), self.clone());
         })
     }
 
     /// Restoring a declined id takes back its draft too.
     pub fn was_refused(&self, places: &Places, declined: &Declined) -> Result<bool, StoreError> {
-        let drafts: RefusedDrafts = places.project_state().read()?;
+        let drafts = places.project_state().read(REFUSED_DRAFTS)?;
         Ok(drafts
-            .0
             .iter()
             .any(|(id, old)| declined.has_id(id) && self.is_like(old)))
     }

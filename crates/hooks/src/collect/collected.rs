@@ -1,13 +1,13 @@
 //! What has been read of a session, and what has been done about it.
 
 use super::asks::Asks;
-use crate::watched::Watched;
+use crate::watched::WATCHED;
 use lessonbook_book::{Book, BookError, Session, refused};
-use lessonbook_detect::{Finding, Worth};
+use lessonbook_detect::{Finding, Worth, upgrade};
 use lessonbook_format::Draft;
 use lessonbook_inbox::scan::Scan;
 use lessonbook_inbox::{Declined, Inbox};
-use lessonbook_store::{Locked, Places, Stored};
+use lessonbook_store::{Locked, Places, StateFile};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -17,12 +17,8 @@ pub(super) struct Collected {
     pub asks: Asks,
 }
 
-impl Stored for Collected {
-    const NAME: &'static str = "scan.json";
-    // The inbox knows what was asked too, so losing this costs only a second reading.
-    const IS_HOT: bool = true;
-    const UPGRADE: fn(&mut serde_json::Value) = lessonbook_detect::upgrade;
-}
+/// The inbox knows what was asked too, so losing this costs only a second reading.
+const COLLECTED: StateFile<Collected> = StateFile::named("scan.json").hot().upgraded_by(upgrade);
 
 /// Puts what has happened since the last Stop into the inbox, and asks nothing.
 pub(crate) fn catch_up(session: &Session) -> Result<(), BookError> {
@@ -40,7 +36,7 @@ pub(crate) fn catch_up(session: &Session) -> Result<(), BookError> {
 pub(crate) fn note_proposal(session: &Session, draft: &Draft) -> Result<Option<String>, BookError> {
     let mut state = match session.transcript() {
         Some(_) => Collected::with_new_lines(session)?,
-        None => session.state()?.lock()?,
+        None => session.state()?.lock(COLLECTED)?,
     };
     let inbox = Inbox::read(session.places())?;
     let line = state.scan.last_line;
@@ -51,7 +47,7 @@ pub(crate) fn note_proposal(session: &Session, draft: &Draft) -> Result<Option<S
 
 /// Whether the finding has been asked about or proposed in this session, or is our own doing.
 pub(crate) fn needs_no_hint(session: &Session, id: &str) -> Result<bool, BookError> {
-    let Collected { mut scan, asks } = session.state()?.read()?;
+    let Collected { mut scan, asks } = session.state()?.read(COLLECTED)?;
     // Only the transcript tells which calls were made together. The turn is not over, so what is
     // read here is not kept.
     if let Some(path) = session.transcript() {
@@ -68,11 +64,11 @@ pub fn decline(places: &Places, id: &str) -> Result<(), BookError> {
     // Every update leaves out what is declined.
     Inbox::update(places, |_| ())?;
     for state in sessions.unwrap_or_default() {
-        state.update(|collected: &mut Collected| {
+        state.update(COLLECTED, |collected| {
             collected.scan.detector.forget(id);
             collected.asks.pending.retain(|finding| finding.id != id);
         })?;
-        state.update(|watched: &mut Watched| watched.forget(id))?;
+        state.update(WATCHED, |watched| watched.forget(id))?;
     }
     Ok(())
 }
@@ -86,7 +82,7 @@ impl Collected {
                 None => refused("the hook's input has no transcript_path"),
             };
         };
-        let mut state: Locked<Self> = session.state()?.lock()?;
+        let mut state = session.state()?.lock(COLLECTED)?;
         let reports = state.scan.read(&session.book, &path)?;
         state.record(&session.book, session_id, &path, reports)?;
         let Self { scan, asks } = &mut *state;

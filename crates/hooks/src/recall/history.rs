@@ -4,7 +4,7 @@ use super::{Recalled, note_skill};
 use lessonbook_book::{BookError, Session};
 use lessonbook_core::event::{Event, EventKind, Tool};
 use lessonbook_host::Cursor;
-use lessonbook_store::Stored;
+use lessonbook_store::StateFile;
 use lessonbook_store::log::or_logged;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -18,14 +18,12 @@ struct History {
     has_unread_past: bool,
 }
 
-impl Stored for History {
-    const NAME: &'static str = "history.json";
-}
+const HISTORY: StateFile<History> = StateFile::named("history.json");
 
 /// A fork's transcript is not written yet when it starts.
 pub fn note_fork(session: &Session) -> Result<(), BookError> {
     let state = session.state()?;
-    Ok(state.update(|history: &mut History| history.has_unread_past = true)?)
+    Ok(state.update(HISTORY, |history| history.has_unread_past = true)?)
 }
 
 /// The main context has lost the lessons that it was given.
@@ -46,7 +44,7 @@ pub fn catch_up(session: &Session) {
 fn read(session: &Session, transcript: &Path) -> Result<(), BookError> {
     let host = session.book.host();
     // Held to the end, so that no parallel call records a stop which this one then forgets.
-    let mut history = session.state()?.lock::<History>()?;
+    let mut history = session.state()?.lock(HISTORY)?;
     let was_rewound = host.was_rewound(transcript, &mut history.rewinds);
     if was_rewound.unwrap_or(false) {
         forget_context(session);

@@ -59,7 +59,7 @@ pub fn with_skill(session: &Session, name: &str) -> String {
 fn note_used(session: &Session, skills: &[SkillFolder]) -> Result<(), BookError> {
     if !skills.is_empty() {
         let add = |recalled: &mut Recalled| recalled.used_skills.extend(skills.to_vec());
-        session.state()?.update(add)?;
+        session.state()?.update(super::RECALLED, add)?;
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ pub use results::{after_result, note_call};
 use lessonbook_book::{Book, BookError, Lesson, Session};
 use lessonbook_decide::Told;
 use lessonbook_store::log::or_logged;
-use lessonbook_store::{SkillFolder, Stored};
+use lessonbook_store::{SkillFolder, StateFile};
 use lessonbook_text::clip;
 use lessonbook_triggers::Journal;
 use serde::{Deserialize, Serialize};
@@ -47,14 +47,11 @@ pub struct Recalled {
     subagents_told: BTreeMap<String, Told>,
 }
 
-impl Stored for Recalled {
-    const NAME: &'static str = "live.json";
-    const IS_HOT: bool = true;
-}
+const RECALLED: StateFile<Recalled> = StateFile::named("live.json").hot();
 
 impl Recalled {
     pub fn read(session: &Session) -> Self {
-        let read = || session.state().ok()?.read().ok();
+        let read = || session.state().ok()?.read(RECALLED).ok();
         read().unwrap_or_default()
     }
 
@@ -73,7 +70,7 @@ impl Recalled {
 
     /// `None` if the change could not be saved.
     pub fn update<R>(session: &Session, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        let updated = || -> Result<R, BookError> { Ok(session.state()?.update(change)?) };
+        let updated = || -> Result<R, BookError> { Ok(session.state()?.update(RECALLED, change)?) };
         or_logged(updated().map(Some))
     }
 }

@@ -1,6 +1,6 @@
 //! The findings that the user never wants to hear of again.
 
-use lessonbook_store::{Places, StoreError, Stored};
+use lessonbook_store::{Places, StateFile, StoreError};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -8,23 +8,21 @@ use std::collections::BTreeSet;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Declined(BTreeSet<String>);
 
-impl Stored for Declined {
-    const NAME: &'static str = "declined.json";
-}
+const DECLINED: StateFile<Declined> = StateFile::named("declined.json");
 
 impl Declined {
     pub fn read(places: &Places) -> Result<Self, StoreError> {
-        places.project_state().read()
+        places.project_state().read(DECLINED)
     }
 
     pub fn add(places: &Places, id: &str) -> Result<(), StoreError> {
-        places.project_state().update(|declined: &mut Self| {
+        places.project_state().update(DECLINED, |declined| {
             declined.0.insert(id.to_owned());
         })
     }
 
     pub(super) fn remove(places: &Places, id: &str) -> Result<(), StoreError> {
-        places.project_state().update(|declined: &mut Self| {
+        places.project_state().update(DECLINED, |declined| {
             declined.0.remove(id);
         })
     }

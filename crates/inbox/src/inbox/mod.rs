@@ -16,8 +16,8 @@ use crate::recorded::Retired;
 use crate::{Recorded, Records};
 use item::session_key;
 use lessonbook_book::Book;
-use lessonbook_detect::{Finding, FindingKind, Worth};
-use lessonbook_store::{Places, StoreError, Stored};
+use lessonbook_detect::{Finding, FindingKind, Worth, upgrade};
+use lessonbook_store::{Places, StateFile, StoreError};
 use lessonbook_text::Terms;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,14 +39,11 @@ pub struct Inbox {
     dismissed: BTreeMap<String, Vec<String>>,
 }
 
-impl Stored for Inbox {
-    const NAME: &'static str = "inbox.json";
-    const UPGRADE: fn(&mut serde_json::Value) = lessonbook_detect::upgrade;
-}
+pub const INBOX: StateFile<Inbox> = StateFile::named("inbox.json").upgraded_by(upgrade);
 
 impl Inbox {
     pub fn read(places: &Places) -> Result<Self, StoreError> {
-        places.project_state().read()
+        places.project_state().read(INBOX)
     }
 
     pub fn update<R>(
@@ -54,7 +51,7 @@ impl Inbox {
         change: impl FnOnce(&mut Self) -> R,
     ) -> Result<R, StoreError> {
         let declined = Declined::read(places)?;
-        places.project_state().update(|inbox: &mut Self| {
+        places.project_state().update(INBOX, |inbox| {
             // JSON can hold only a path that is Unicode.
             inbox.project = places.project.main.to_string_lossy().into_owned().into();
             let result = change(inbox);
@@ -121,7 +118,7 @@ impl Inbox {
 
     /// Links a lesson's findings to its new id too.
     pub fn carry_over(places: &Places, old: &str, new: &str) -> Result<(), StoreError> {
-        if !places.project_state().has::<Self>() {
+        if !places.project_state().has(INBOX) {
             return Ok(());
         }
         Self::update(places, |inbox| {

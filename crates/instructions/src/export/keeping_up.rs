@@ -4,9 +4,8 @@ use super::{BLOCK, body, exports, with_block};
 use crate::Result;
 use lessonbook_book::{LessonFile, refused};
 use lessonbook_store::log::or_logged;
-use lessonbook_store::{Changes, Places, Stored};
+use lessonbook_store::{Changes, Places, StateFile};
 use lessonbook_text::{keep_last, stable_hash};
-use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,12 +16,7 @@ const MOST_REMEMBERED: usize = 200;
 
 /// The hashes of the blocks that we wrote. They tell a block that is only behind a hand edit of
 /// the lessons from one that was itself edited.
-#[derive(Default, Serialize, Deserialize)]
-struct Written(Vec<u64>);
-
-impl Stored for Written {
-    const NAME: &'static str = "exports.json";
-}
+const WRITTEN: StateFile<Vec<u64>> = StateFile::named("exports.json");
 
 /// Plans the exports of each checkout whose lessons `changes` would change. Returns each export
 /// that is updated, or why it is left alone.
@@ -55,7 +49,7 @@ fn renew(places: &Places, path: &Path, text: &str, changes: &mut Changes) -> Res
     if before.as_ref() == Some(&new) || new == text {
         return Ok(false);
     }
-    let mut ours = places.project_state().read::<Written>()?.0;
+    let mut ours = places.project_state().read(WRITTEN)?;
     ours.extend(before.as_deref().and_then(hash_of_block));
     if !hash_of_block(text).is_some_and(|hash| ours.contains(&hash)) {
         return refused("its block seems edited by hand; `lessonbook export` overwrites it");
@@ -69,9 +63,9 @@ pub fn commit(places: &Places, changes: Changes, summary: &str) -> Result<()> {
     let texts = changes.planned().filter_map(|it| it.after.as_deref());
     let hashes: Vec<u64> = texts.filter_map(hash_of_block).collect();
     if !hashes.is_empty() && !changes.is_rehearsal() {
-        or_logged(places.project_state().update(|written: &mut Written| {
-            written.0.extend(hashes);
-            keep_last(&mut written.0, MOST_REMEMBERED);
+        or_logged(places.project_state().update(WRITTEN, |written| {
+            written.extend(hashes);
+            keep_last(written, MOST_REMEMBERED);
         }));
     }
     Ok(changes.commit(summary)?)

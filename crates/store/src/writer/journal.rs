@@ -1,7 +1,7 @@
 //! What the last changes were.
 
 use super::splice::Splice;
-use crate::{Places, Project, Stored};
+use crate::{Places, Project, StateFile};
 use chrono::{DateTime, Utc};
 use lessonbook_text::{Redacted, keep_last};
 use serde::{Deserialize, Serialize};
@@ -19,9 +19,7 @@ pub struct Journal {
     pub warning: Option<Warning>,
 }
 
-impl Stored for Journal {
-    const NAME: &'static str = "journal.json";
-}
+pub const JOURNAL: StateFile<Journal> = StateFile::named("journal.json");
 
 /// The user has been told that the next `undo` passes over changes that it cannot reverse.
 #[derive(Clone, Copy, Serialize, Deserialize)]

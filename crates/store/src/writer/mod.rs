@@ -10,7 +10,7 @@ pub use undo::{FileState, Stuck, UndoPlan, UndoTarget};
 use crate::disk::Owner;
 use crate::error::Doing;
 use crate::{Locked, Places, StoreError, disk, log};
-use journal::Journal;
+use journal::{JOURNAL, Journal};
 use lessonbook_text::conflict;
 use similar::{ChangeTag, TextDiff};
 use splice::Splice;
@@ -85,7 +85,7 @@ impl<'a> Changes<'a> {
     /// Waits for other writers, so that what is read from now on is still true at the commit.
     pub fn begin(places: &'a Places) -> Result<Self, StoreError> {
         Ok(Self {
-            journal: Some(places.state().lock()?),
+            journal: Some(places.state().lock(JOURNAL)?),
             ..Self::rehearsal(places)
         })
     }

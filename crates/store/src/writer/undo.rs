@@ -1,7 +1,7 @@
 //! Taking back a change: in all of its files, or in none.
 
 use super::Changes;
-use super::journal::{Journal, Operation, Warning};
+use super::journal::{JOURNAL, Operation, Warning};
 use super::splice::Splice;
 use crate::{StoreError, log};
 use chrono::{TimeDelta, Utc};
@@ -43,7 +43,7 @@ pub enum FileState {
 impl Changes<'_> {
     /// Plans the reverse of the newest change, to this project or to personal files, that has one.
     pub fn plan_undo(&mut self) -> Result<UndoPlan, StoreError> {
-        let journal: Journal = self.places.state().read()?;
+        let journal = self.places.state().read(JOURNAL)?;
         let (mut stuck, mut target) = (Vec::new(), None);
         let mut passed: Vec<&Operation> = Vec::new();
         for (index, operation) in journal.operations.iter().enumerate().rev() {

@@ -1,9 +1,10 @@
 //! One change to lessons, as it is kept while a dialog is open.
 
+use crate::Plan;
 use crate::review::{self, is_to_be_local};
-use crate::{Plan, Result};
+use anyhow::{Result, bail, ensure};
 use chrono::NaiveDate;
-use lessonbook_book::{Book, Lesson, LessonFile, LessonSet, destination, refused};
+use lessonbook_book::{Book, Lesson, LessonFile, LessonSet, destination};
 use lessonbook_format::{Draft, Promotion, Proposal};
 use lessonbook_inbox::Declined;
 use lessonbook_store::{Changes, Places, SkillFolder};
@@ -71,7 +72,7 @@ impl Action {
     pub fn proposed(book: &Book, proposal: &Proposal) -> Result<(Self, Lesson)> {
         let find = |id| LessonSet::in_scope(&book.places).find(id).cloned();
         match proposal {
-            Proposal::Add(_) => refused("a draft must be reviewed first"),
+            Proposal::Add(_) => bail!("a draft must be reviewed first"),
             Proposal::Edit { id, fields } => {
                 let old = find(id)?;
                 Ok((Self::Edit(edit(book, &old, fields)?), old))
@@ -111,9 +112,7 @@ fn edit(book: &Book, lesson: &Lesson, given: &[(String, String)]) -> Result<Edit
     review::require_sound(&fields, &entry.written_triggers())?;
     let is_given = |name| fields.get(name).is_some();
     if entry.is_promoted() && file.kind.own_fields().any(is_given) {
-        return refused(format!(
-            "{id} has been promoted, so edit its words in the file that they went to"
-        ));
+        bail!("{id} has been promoted, so edit its words in the file that they went to");
     }
 
     let mut skill = destination::named_by(&book.places, &fields)?;
@@ -131,20 +130,17 @@ fn edit(book: &Book, lesson: &Lesson, given: &[(String, String)]) -> Result<Edit
 
 fn retired(places: &Places, id: &str) -> Result<Lesson> {
     if Declined::read(places)?.has_id(id) {
-        return refused(format!(
-            "{id} is a finding; `lessonbook restore {id}` brings it back"
-        ));
+        bail!("{id} is a finding; `lessonbook restore {id}` brings it back");
     }
     if let Ok(lesson) = LessonSet::in_scope(places).find(id) {
-        return refused(format!("{id} is in force, at {}", lesson.place(places)));
+        bail!("{id} is in force, at {}", lesson.place(places));
     }
     let retired = LessonSet::retired(places);
-    if !retired.lessons.iter().any(|old| old.id.starts_with(id)) {
-        return refused(format!(
-            "no retired lesson or dismissed finding has the id {id}; \
+    ensure!(
+        retired.lessons.iter().any(|old| old.id.starts_with(id)),
+        "no retired lesson or dismissed finding has the id {id}; \
              `lessonbook list --retired` and `lessonbook inbox --dismissed` show them"
-        ));
-    }
+    );
     retired.find(id).cloned()
 }
 
@@ -160,9 +156,7 @@ impl LessonRef {
         let Self { id, text_hash } = self;
         let lesson = lessons.find(id)?;
         if stable_hash(&lesson.entry.text) != *text_hash {
-            return refused(format!(
-                "lesson {id} has been edited since it was shown; propose the change again"
-            ));
+            bail!("lesson {id} has been edited since it was shown; propose the change again");
         }
         Ok(lesson)
     }

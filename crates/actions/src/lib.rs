@@ -9,5 +9,3 @@ pub use action::{Action, LessonRef};
 pub use plan::Plan;
 pub use review::{Review, Save};
 pub use rival::Rival;
-
-type Result<T, E = lessonbook_book::BookError> = std::result::Result<T, E>;

@@ -3,9 +3,10 @@
 
 use crate::action::{Memory, NewEntry, Repeat};
 use crate::plan::settle;
-use crate::{Action, LessonRef, Result, Rival, rival};
+use crate::{Action, LessonRef, Rival, rival};
+use anyhow::{Result, bail};
+use lessonbook_book::destination;
 use lessonbook_book::{Book, Lesson, LessonFile, LessonSet, LessonUse, Usage};
-use lessonbook_book::{destination, refused};
 use lessonbook_format::{Draft, LessonKind, Likeness, Occurrences, Scope};
 use lessonbook_format::{TriggerKind, Triggers, edit, memory};
 use lessonbook_inbox::{Inbox, InboxItem};
@@ -230,12 +231,12 @@ impl Review {
 fn lesson_to_replace<'a>(draft: &Draft, lessons: &'a LessonSet) -> Result<Option<&'a Lesson>> {
     let old = draft.get("replace").map(|id| lessons.find(id));
     match old.transpose()? {
-        Some(old) if old.file.kind != draft.kind() => refused(format!(
+        Some(old) if old.file.kind != draft.kind() => bail!(
             "{} is a {}, so a {} cannot replace it; retire it instead",
             old.id,
             old.file.kind.name(),
             draft.kind().name()
-        )),
+        ),
         old => Ok(old),
     }
 }
@@ -261,9 +262,7 @@ pub(crate) fn require_sound(draft: &Draft, inherited: &Triggers) -> Result<()> {
     let kept = draft.triggers(inherited);
     for name in draft.asked_triggers() {
         if TriggerKind::labelled(name).is_some_and(|kind| kept.get(kind).is_empty()) {
-            return refused(format!(
-                "`{name}` has no trigger to narrow; give one too, such as `on-command`"
-            ));
+            bail!("`{name}` has no trigger to narrow; give one too, such as `on-command`");
         }
     }
     Ok(())

@@ -2,7 +2,8 @@
 //! them for itself.
 
 use crate::past::Past;
-use lessonbook_book::{BookError, Lesson, LessonFile, LessonSet, refused};
+use anyhow::{Error, Result};
+use lessonbook_book::{Lesson, LessonFile, LessonSet};
 use lessonbook_core::event::Dialect;
 use lessonbook_decide::{Deed, Did, File, Globs, Known, Rule, Scene, decide, faults};
 use lessonbook_format::TriggerKind::*;
@@ -44,14 +45,14 @@ struct Branch<'a> {
     facts: Past,
 }
 
-pub fn check(places: &Places, base: &str) -> Result<Vec<Checked>, BookError> {
-    let branch = Branch::since(places, base).or_else(refused)?;
+pub fn check(places: &Places, base: &str) -> Result<Vec<Checked>> {
+    let branch = Branch::since(places, base).map_err(Error::msg)?;
     let judge = |lesson: Lesson| {
         let rule = for_a_diff(rule_of(&lesson)).filter(|it| !branch.waives(&it.id))?;
         let breaches = branch.judge(&lesson, &rule);
         Some(Checked { lesson, breaches })
     };
-    let lessons = branch.lessons().or_else(refused)?;
+    let lessons = branch.lessons().map_err(Error::msg)?;
     Ok(lessons.into_iter().filter_map(judge).collect())
 }
 

@@ -1,7 +1,8 @@
 //! Replays a session against lessons, as if the agent had gone on from each stop.
 
 use crate::past::Past;
-use lessonbook_book::{Book, BookError, Lesson, refused};
+use anyhow::{Result, anyhow};
+use lessonbook_book::{Book, Lesson};
 use lessonbook_core::call::{Act, Happening, Step, ToolCall};
 use lessonbook_decide::{Deed, Did, Effect, Facts, Rule, Ruling, Scene, Time, Told, decide};
 use lessonbook_format::Triggers;
@@ -88,11 +89,9 @@ impl Audit {
     }
 
     /// `None` if the agent did nothing in that session.
-    pub fn stops_in(&self, book: &Book, transcript: &Path) -> Result<Option<Vec<Stop>>, BookError> {
-        let steps = match book.host().steps(transcript) {
-            Ok(steps) => steps,
-            Err(error) => return refused(format!("cannot read {}: {error}", transcript.display())),
-        };
+    pub fn stops_in(&self, book: &Book, transcript: &Path) -> Result<Option<Vec<Stop>>> {
+        let unreadable = |error| anyhow!("cannot read {}: {error}", transcript.display());
+        let steps = book.host().steps(transcript).map_err(unreadable)?;
         let Some(start) = steps.iter().find(|step| !step.cwd.is_empty()) else {
             return Ok(None);
         };

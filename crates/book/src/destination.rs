@@ -1,6 +1,7 @@
 //! Which skill a new lesson goes to.
 
-use crate::{Book, BookError, refused};
+use crate::Book;
+use anyhow::{Result, bail};
 use lessonbook_core::event::Skill;
 use lessonbook_detect::{Cause, Finding};
 use lessonbook_format::{Draft, Scope};
@@ -41,16 +42,14 @@ pub fn of_skill(book: &Book, skill: &Skill) -> Option<SkillFolder> {
 }
 
 /// The skill that a draft names, if it names one.
-pub fn named_by(places: &Places, draft: &Draft) -> Result<Option<SkillFolder>, BookError> {
+pub fn named_by(places: &Places, draft: &Draft) -> Result<Option<SkillFolder>> {
     let Some(name) = draft.get("skill") else {
         return Ok(draft.scope().map(SkillFolder::catch_all));
     };
     // Only the name of a package's skill, such as `apps/web:deploy`, holds a path.
     let known = skills::find(places, name);
     if SkillFolder::new(Scope::Project, name).is_none() && known.is_none() {
-        return refused(format!(
-            "`{name}` is not a skill's name; give the name alone, without a path"
-        ));
+        bail!("`{name}` is not a skill's name; give the name alone, without a path");
     }
     let skill = match draft.scope() {
         Some(scope) if !name.contains(':') => SkillFolder::new(scope, name),
@@ -61,10 +60,10 @@ pub fn named_by(places: &Places, draft: &Draft) -> Result<Option<SkillFolder>, B
         }
     };
     if skill.is_none() {
-        return refused(format!(
+        bail!(
             "there is no skill `{name}` here; check the name, or give the scope \
              (project, local or user) to make its folder"
-        ));
+        );
     }
     Ok(skill)
 }

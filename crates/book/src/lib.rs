@@ -2,13 +2,11 @@
 
 mod counts;
 pub mod destination;
-mod error;
 pub mod lessons;
 mod session;
 mod view;
 
 pub use counts::{Counts, LessonKey, LessonUse, Usage};
-pub use error::{BookError, refused};
 pub use lessons::{Lesson, LessonFile, LessonSet};
 pub use session::Session;
 

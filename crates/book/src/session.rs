@@ -1,6 +1,7 @@
 //! A session, as one hook call sees it.
 
-use crate::{Book, BookError, refused};
+use crate::Book;
+use anyhow::{Context, Result};
 use lessonbook_core::hook::HookCall;
 use lessonbook_store::{Places, StateFolder, notices};
 use std::path::{Path, PathBuf};
@@ -20,14 +21,12 @@ impl Session<'_> {
     }
 
     /// A call without an id has no state, since it could be any session's.
-    pub fn id(&self) -> Result<&str, BookError> {
-        match &self.call.session_id {
-            Some(id) => Ok(id),
-            None => refused("the hook's input has no session_id"),
-        }
+    pub fn id(&self) -> Result<&str> {
+        let id = self.call.session_id.as_deref();
+        id.context("the hook's input has no session_id")
     }
 
-    pub fn state(&self) -> Result<StateFolder, BookError> {
+    pub fn state(&self) -> Result<StateFolder> {
         Ok(self.places().session_state(self.id()?))
     }
 
@@ -43,7 +42,7 @@ impl Session<'_> {
     }
 
     /// Removes the state of the sessions that have long been idle. It looks once a day.
-    pub fn prune_old_ones(&self) -> Result<(), BookError> {
+    pub fn prune_old_ones(&self) -> Result<()> {
         self.places().remove_learned_triggers();
         if notices::take_turn(self.places(), "prune", notices::DAILY)? {
             self.places().all_session_states().prune(KEPT_FOR);

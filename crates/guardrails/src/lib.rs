@@ -12,8 +12,9 @@ mod state;
 
 pub use state::{State, Status};
 
+use anyhow::{Result, anyhow};
 use files::{BASELINE, Baseline};
-use lessonbook_book::{BookError, Session};
+use lessonbook_book::Session;
 use lessonbook_core::hook::{Reply, Stop};
 use lessonbook_core::text;
 use lessonbook_store::log::or_logged;
@@ -105,7 +106,7 @@ fn current(session: &Session) -> Option<Loop> {
     session.state().ok()?.read(SESSION_LOOP).ok()?
 }
 
-fn stop(session: &Session) -> Result<String, BookError> {
+fn stop(session: &Session) -> Result<String> {
     let report = end_from_outside(session, "the user stopped it")?;
     let news = match report {
         Some(_) => "The guardrails loop has been stopped",
@@ -114,8 +115,9 @@ fn stop(session: &Session) -> Result<String, BookError> {
     Ok(text!("no-loop.md", news = news) + &report.unwrap_or_default())
 }
 
-fn start(session: &Session, args: &str) -> Result<String, BookError> {
-    let mut the_loop = request::new_loop(args, session)?;
+fn start(session: &Session, args: &str) -> Result<String> {
+    let with_usage = |problem| anyhow!("{problem}; {}", request::USAGE);
+    let mut the_loop = request::new_loop(args, session).map_err(with_usage)?;
     let check = request::check_in(args);
     let state = session.state()?;
     let baseline = Baseline::take(session.places(), check, session.cwd());
@@ -134,7 +136,7 @@ fn start(session: &Session, args: &str) -> Result<String, BookError> {
 }
 
 /// The report of what changed, if a loop was running.
-fn end_from_outside(session: &Session, why: &str) -> Result<Option<String>, BookError> {
+fn end_from_outside(session: &Session, why: &str) -> Result<Option<String>> {
     let mut kept = session.state()?.lock(SESSION_LOOP)?;
     let Some(the_loop) = kept.as_mut().filter(|the_loop| the_loop.is_running()) else {
         return Ok(None);
@@ -146,7 +148,7 @@ fn end_from_outside(session: &Session, why: &str) -> Result<Option<String>, Book
     Ok(Some(report))
 }
 
-fn judge(session: &Session, stop: &Stop) -> Result<Reply, BookError> {
+fn judge(session: &Session, stop: &Stop) -> Result<Reply> {
     let mut kept = session.state()?.lock(SESSION_LOOP)?;
     let Some(the_loop) = kept.as_mut().filter(|the_loop| the_loop.is_running()) else {
         // Saving heals a damaged file.

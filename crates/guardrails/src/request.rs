@@ -2,11 +2,12 @@
 
 use crate::check::Conditions;
 use crate::state::Loop;
-use lessonbook_book::{BookError, Session};
+use anyhow::{Context, Result, bail};
+use lessonbook_book::Session;
 use lessonbook_shell::{Dialect, parse};
 use lessonbook_text::stable_hash;
 
-const USAGE: &str = "the form is /guardrails-loop [--max N] [--target N] [--band N] CHECK, \
+pub const USAGE: &str = "the form is /guardrails-loop [--max N] [--target N] [--band N] CHECK, \
     or /guardrails-loop stop";
 /// As for `loop_max`.
 const MOST_ITERATIONS: usize = 1000;
@@ -22,7 +23,7 @@ pub fn asks_to_stop(args: &str) -> bool {
 }
 
 /// The loop that `args` ask for.
-pub fn new_loop(args: &str, session: &Session) -> Result<Loop, BookError> {
+pub fn new_loop(args: &str, session: &Session) -> Result<Loop> {
     let (options, rest) = split_options(args);
     let config = session.book.config();
     let (mut max, mut band, mut target) = (config.loop_max, config.loop_band, None);
@@ -31,19 +32,19 @@ pub fn new_loop(args: &str, session: &Session) -> Result<Loop, BookError> {
             "--max" => max = iterations(value)?,
             "--target" => target = Some(number(option, value)?),
             "--band" => band = Some(number(option, value)?.abs()),
-            _ => return Err(refusal(&format!("{option} is not an option"))),
+            _ => bail!("{option} is not an option"),
         }
     }
 
     let check = check_in(args);
     if check.is_empty() || NOT_CHECKS.contains(&rest) {
-        return Err(refusal("no check command was given"));
+        bail!("no check command was given");
     }
     if let Some(option) = option_at_end(rest) {
-        return Err(refusal(&format!(
+        bail!(
             "{option} came after the check. Put it first if it is for the loop, \
              or put the whole check in quotes or backticks if it is the check's own"
-        )));
+        );
     }
     let commands = parse(check, Dialect::Posix);
     let conditions = Conditions {
@@ -88,19 +89,14 @@ fn option_at_end(check: &str) -> Option<&str> {
     words.next().filter(|word| OPTIONS.contains(word))
 }
 
-fn iterations(value: &str) -> Result<usize, BookError> {
-    let problem = format!("--max needs a whole number from 1 to {MOST_ITERATIONS}");
+fn iterations(value: &str) -> Result<usize> {
     match value.parse() {
         Ok(max @ 1..=MOST_ITERATIONS) => Ok(max),
-        _ => Err(refusal(&problem)),
+        _ => bail!("--max needs a whole number from 1 to {MOST_ITERATIONS}"),
     }
 }
 
-fn number(option: &str, value: &str) -> Result<f64, BookError> {
+fn number(option: &str, value: &str) -> Result<f64> {
     let number = value.parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| refusal(&format!("{option} needs a number")))
-}
-
-fn refusal(problem: &str) -> BookError {
-    BookError::Refused(format!("{problem}; {USAGE}"))
+    number.with_context(|| format!("{option} needs a number"))
 }

@@ -2,8 +2,9 @@
 //! loop runs.
 
 use crate::state::Loop;
+use anyhow::Result;
 use lessonbook_actions::{Review, Save};
-use lessonbook_book::{Book, BookError, Lesson, LessonSet};
+use lessonbook_book::{Book, Lesson, LessonSet};
 use lessonbook_core::quote::length;
 use lessonbook_detect::Finding;
 use lessonbook_format::{ADDED_AFTER, Entry, LessonKind, Proposal};
@@ -51,12 +52,7 @@ pub fn as_constraints(places: &Places) -> String {
 }
 
 /// Writes the sign in the closing message, if it has one.
-pub fn write_from(
-    book: &Book,
-    session_id: &str,
-    message: &str,
-    the_loop: &mut Loop,
-) -> Result<(), BookError> {
+pub fn write_from(book: &Book, session_id: &str, message: &str, the_loop: &mut Loop) -> Result<()> {
     let Some(mut draft) = Proposal::find_sign(message).transpose()? else {
         return Ok(());
     };

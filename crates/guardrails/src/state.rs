@@ -5,8 +5,9 @@ use crate::files::{BASELINE, Evidence};
 use crate::progress::{History, Step};
 use crate::runs::{CheckResult, Runs};
 use crate::{counts, signs};
+use anyhow::{Result, anyhow};
 use chrono::{DateTime, TimeDelta, Utc};
-use lessonbook_book::{Book, BookError, Session};
+use lessonbook_book::{Book, Session};
 use lessonbook_core::event::{Event, EventKind};
 use lessonbook_core::text;
 use lessonbook_host::Cursor;
@@ -129,7 +130,7 @@ impl Loop {
     }
 
     /// Returns the agent's last words.
-    pub fn read_transcript(&mut self, session: &Session) -> Result<String, BookError> {
+    pub fn read_transcript(&mut self, session: &Session) -> Result<String> {
         let host = session.book.host();
         let path = session.transcript().ok_or(cannot_judge("there is none"))?;
         if !host.continues(&path, &self.cursor).map_err(cannot_judge)? {
@@ -150,7 +151,7 @@ impl Loop {
     }
 
     /// Moves the loop on by one Stop.
-    pub fn advance(&mut self, session: &Session) -> Result<(), BookError> {
+    pub fn advance(&mut self, session: &Session) -> Result<()> {
         let mut result = self.runs.take_result();
         if result.step == Step::Passed {
             let evidence = self.evidence(session)?;
@@ -179,7 +180,7 @@ impl Loop {
         self.status.changed = or_logged(self.evidence(session)).report();
     }
 
-    fn evidence(&self, session: &Session) -> Result<Evidence, BookError> {
+    fn evidence(&self, session: &Session) -> Result<Evidence> {
         let baseline = session.state()?.read(BASELINE)?;
         baseline.compare(&self.book(session)?.places)
     }
@@ -280,8 +281,6 @@ impl Loop {
     }
 }
 
-fn cannot_judge(why: impl std::fmt::Display) -> BookError {
-    BookError::Refused(format!(
-        "it cannot judge without the session's transcript ({why})"
-    ))
+fn cannot_judge(why: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("it cannot judge without the session's transcript ({why})")
 }

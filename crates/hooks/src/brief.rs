@@ -2,7 +2,8 @@
 //! prompt.
 
 use crate::budget::{Brief, Budget};
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_core::hook::StartSource;
 use lessonbook_core::names::CLI;
 use lessonbook_core::quote::length;
@@ -13,7 +14,7 @@ use lessonbook_setup::executables::cli_command;
 const LONGEST_BRIEF: usize = 2400;
 
 /// Empty where nobody could answer a proposal, or the context has the brief already.
-pub fn at_start(session: &Session, source: StartSource) -> Result<String, BookError> {
+pub fn at_start(session: &Session, source: StartSource) -> Result<String> {
     let is_emptied = source == StartSource::Emptied;
     if !has_a_listener(session) {
         if is_emptied && Budget::read(session).brief != Brief::NotGiven {
@@ -31,7 +32,7 @@ pub fn at_start(session: &Session, source: StartSource) -> Result<String, BookEr
     })
 }
 
-pub fn at_prompt(session: &Session) -> Result<String, BookError> {
+pub fn at_prompt(session: &Session) -> Result<String> {
     let budget = Budget::read(session);
     if has_a_listener(session) {
         if budget.brief == Brief::Owed {

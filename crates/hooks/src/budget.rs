@@ -1,6 +1,7 @@
 //! How many more dialogs a session may have that the user did not ask for.
 
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_store::StateFile;
 use lessonbook_store::log::or_logged;
 use serde::{Deserialize, Serialize};
@@ -42,14 +43,11 @@ const BUDGET: StateFile<Budget> = StateFile::named("budget.json");
 
 impl Budget {
     pub fn read(session: &Session) -> Self {
-        let read = || -> Result<Self, BookError> { Ok(session.state()?.read(BUDGET)?) };
+        let read = || -> Result<Self> { Ok(session.state()?.read(BUDGET)?) };
         or_logged(read())
     }
 
-    pub fn update<R>(
-        session: &Session,
-        change: impl FnOnce(&mut Self) -> R,
-    ) -> Result<R, BookError> {
+    pub fn update<R>(session: &Session, change: impl FnOnce(&mut Self) -> R) -> Result<R> {
         Ok(session.state()?.update(BUDGET, change)?)
     }
 

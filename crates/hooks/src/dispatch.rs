@@ -1,7 +1,8 @@
 //! `lessonbook hook`: from an event to the part that handles it.
 
 use crate::{approval, brief, collect, enforce, hints, own_commands, recall, retro};
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_core::call::{Act, ToolCall};
 use lessonbook_core::event::{Outcome, Tool, ToolRun};
 use lessonbook_core::hook::{Dialog, Hook, Reply, StartSource, Stop};
@@ -11,7 +12,7 @@ use lessonbook_guardrails as guardrails;
 use lessonbook_host::OurSkill;
 use lessonbook_store::log::or_logged;
 
-pub fn handle(session: &Session) -> Result<Reply, BookError> {
+pub fn handle(session: &Session) -> Result<Reply> {
     match &session.call.hook {
         Hook::SessionStart(source) => Ok(session_start(session, *source)),
         Hook::SubagentStart => Ok(Reply::context(recall::at_start(session, 0).text)),
@@ -47,7 +48,7 @@ pub fn handle(session: &Session) -> Result<Reply, BookError> {
 }
 
 /// Claude Code runs it twice: the loop must hold the turn, and a finish must run in the background.
-fn at_stop(session: &Session, stop: &Stop) -> Result<Reply, BookError> {
+fn at_stop(session: &Session, stop: &Stop) -> Result<Reply> {
     let is_given = |job: &str| std::env::args_os().any(|argument| argument == job);
     let reply = if is_given(ONLY_FINISH) {
         Reply::Silent
@@ -83,7 +84,7 @@ fn session_start(session: &Session, source: StartSource) -> Reply {
     }
 }
 
-fn typed_command(session: &Session, name: &str, args: &str) -> Result<Reply, BookError> {
+fn typed_command(session: &Session, name: &str, args: &str) -> Result<Reply> {
     match our_skill(session, name) {
         Some(OurSkill::Loop) => Ok(guardrails::command(session, args)),
         Some(OurSkill::Retro) => retro::begin(session),
@@ -109,7 +110,7 @@ fn our_skill(session: &Session, name: &str) -> Option<OurSkill> {
     session.book.host().our_skill(session.places(), name)
 }
 
-fn before_tool(session: &Session, tool: &ToolCall) -> Result<Reply, BookError> {
+fn before_tool(session: &Session, tool: &ToolCall) -> Result<Reply> {
     if let Act::UseSkill(name) = &tool.act {
         // A forked skill's subagent starts before the call ends, and is not told its skill.
         or_logged(recall::note_skill(session, name));
@@ -128,7 +129,7 @@ fn before_tool(session: &Session, tool: &ToolCall) -> Result<Reply, BookError> {
 }
 
 /// No lesson stands before our own dialog, which is a way to change that lesson.
-fn before_dialog(session: &Session, dialog: &Dialog) -> Result<Reply, BookError> {
+fn before_dialog(session: &Session, dialog: &Dialog) -> Result<Reply> {
     match (approval::before(session, dialog)?, &session.call.tool) {
         (Reply::Silent, Some(tool)) => Ok(recall::before_call(session, tool)),
         (ours, _) => Ok(ours),

@@ -2,7 +2,8 @@
 
 use crate::budget::{Budget, this_prompt};
 use crate::collect;
-use lessonbook_book::{Book, BookError, Lesson, LessonSet, Session};
+use anyhow::Result;
+use lessonbook_book::{Book, Lesson, LessonSet, Session};
 use lessonbook_core::hook::Reply;
 use lessonbook_core::quote::{QUOTES_ARE_DATA, quoted};
 use lessonbook_format::LessonKind;
@@ -19,7 +20,7 @@ const MOST_PASSED_OVER: usize = 50;
 /// The titles that the user has answered with Skip or Never, the latest last.
 const PASSED_OVER: StateFile<Vec<String>> = StateFile::named("rules-passed-over.json");
 
-pub fn begin(session: &Session) -> Result<Reply, BookError> {
+pub fn begin(session: &Session) -> Result<Reply> {
     or_logged(collect::catch_up(session));
     or_logged(Budget::update(session, |budget| {
         budget.enforce_prompt = this_prompt(session)
@@ -28,7 +29,7 @@ pub fn begin(session: &Session) -> Result<Reply, BookError> {
 }
 
 /// Remembers a title if it was turned down here, so that the next run offers only what is new.
-pub fn note_refusal(session: &Session, title: &str) -> Result<(), BookError> {
+pub fn note_refusal(session: &Session, title: &str) -> Result<()> {
     if Budget::read(session).enforce_prompt != this_prompt(session) {
         return Ok(());
     }
@@ -40,7 +41,7 @@ pub fn note_refusal(session: &Session, title: &str) -> Result<(), BookError> {
     })?)
 }
 
-fn briefing(book: &Book) -> Result<String, BookError> {
+fn briefing(book: &Book) -> Result<String> {
     let places = &book.places;
     let takes_checks = |kind| matches!(kind, LessonKind::Gotcha | LessonKind::RepeatedMistake);
     let lessons = LessonSet::of_files(places, |file| takes_checks(file.kind)).lessons;
@@ -71,7 +72,7 @@ fn files(book: &Book) -> Vec<String> {
     rows
 }
 
-fn broken_rules(book: &Book) -> Result<Vec<String>, BookError> {
+fn broken_rules(book: &Book) -> Result<Vec<String>> {
     let mut rows = Vec::new();
     for item in Inbox::read(&book.places)?.waiting(book)? {
         if let Some(place) = &item.broken_rule {

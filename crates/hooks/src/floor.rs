@@ -1,7 +1,8 @@
 //! Who speaks at a Stop. The host starts all our Stop hooks at once, in no order, and each that
 //! speaks costs a turn of the agent's.
 
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_store::StateFile;
 use serde::{Deserialize, Serialize};
 
@@ -43,11 +44,7 @@ struct StopId {
 
 /// Settles who speaks at this Stop. Call it only with something to say, so that a quiet Stop takes
 /// no lock, and say it only if the answer is `speaker`.
-pub fn settle(
-    session: &Session,
-    speaker: Speaker,
-    known: FromTranscript,
-) -> Result<Speaker, BookError> {
+pub fn settle(session: &Session, speaker: Speaker, known: FromTranscript) -> Result<Speaker> {
     let now = StopId {
         prompt: session.call.prompt_id.clone(),
         turn: known.turn,

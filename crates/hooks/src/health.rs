@@ -1,6 +1,7 @@
 //! memory-health-check: four lines, once a session.
 
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_core::hook::{Hook, Reply};
 use lessonbook_core::text;
 use lessonbook_store::log::or_logged;
@@ -13,7 +14,7 @@ const MOST_ADVICE: usize = 4;
 /// Enough for a file's name and five entries with their commands.
 const LONGEST_ADVICE: usize = 900;
 
-pub fn once_a_session(session: &Session) -> Result<Reply, BookError> {
+pub fn once_a_session(session: &Session) -> Result<Reply> {
     // A host with events of its own may not take plain text.
     if matches!(session.call.hook, Hook::Other) || !session.state()?.claim("health")? {
         return Ok(Reply::Silent);

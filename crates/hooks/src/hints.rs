@@ -5,7 +5,8 @@ use crate::brief::has_a_listener;
 use crate::budget::Budget;
 use crate::collect;
 use crate::watched::{WATCHED, Watched};
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_core::event::{FileRole, Outcome, Tool, ToolRun};
 use lessonbook_core::quote::QUOTES_ARE_DATA;
 use lessonbook_core::text;
@@ -26,7 +27,7 @@ pub fn after_result(session: &Session, run: &ToolRun, failure: Option<&Failure>)
     of_news.or_else(|| or_logged(after_writing_a_rule(session, run)))
 }
 
-pub fn last_time(session: &Session, failure: &Failure) -> Result<Option<String>, BookError> {
+pub fn last_time(session: &Session, failure: &Failure) -> Result<Option<String>> {
     // Any two failing tests or builds may share an id.
     if failure.is_noise() || failure.is_about_code() {
         return Ok(None);
@@ -49,7 +50,7 @@ pub fn last_time(session: &Session, failure: &Failure) -> Result<Option<String>,
 }
 
 /// Once when a failure is got past, and once when it strikes again.
-fn hint(session: &Session, finding: &Finding) -> Result<Option<String>, BookError> {
+fn hint(session: &Session, finding: &Finding) -> Result<Option<String>> {
     let Finding { id, got_past, .. } = finding;
     let is_due = (*got_past || finding.strikes > 1)
         && session.state()?.claim(&format!("hint-{id}-{got_past}"))?;
@@ -75,7 +76,7 @@ fn hint(session: &Session, finding: &Finding) -> Result<Option<String>, BookErro
 }
 
 /// A rule in the agent's memory or instructions counts as recorded, but nothing enforces it.
-fn after_writing_a_rule(session: &Session, run: &ToolRun) -> Result<Option<String>, BookError> {
+fn after_writing_a_rule(session: &Session, run: &ToolRun) -> Result<Option<String>> {
     let Tool::Edit { path, role, .. } = &run.tool else {
         return Ok(None);
     };

@@ -2,7 +2,8 @@
 
 use crate::budget::{Budget, this_prompt};
 use crate::collect::{self, evidence_lines};
-use lessonbook_book::{Book, BookError, Session};
+use anyhow::Result;
+use lessonbook_book::{Book, Session};
 use lessonbook_core::hook::Reply;
 use lessonbook_core::quote::{QUOTES_ARE_DATA, quoted};
 use lessonbook_core::text;
@@ -19,7 +20,7 @@ const MOST_CANDIDATES: usize = 5;
 const LONGEST_QUOTE: usize = 240;
 const LONGEST_PRUNING: usize = 1500;
 
-pub(crate) fn begin(session: &Session) -> Result<Reply, BookError> {
+pub(crate) fn begin(session: &Session) -> Result<Reply> {
     // An interrupted turn has had no Stop.
     or_logged(collect::catch_up(session));
     or_logged(Budget::update(session, |budget| {
@@ -30,7 +31,7 @@ pub(crate) fn begin(session: &Session) -> Result<Reply, BookError> {
 }
 
 /// The strongest findings that wait, each with its evidence and route.
-pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookError> {
+pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String> {
     let places = &book.places;
     let items = rank(Inbox::read(places)?.waiting(book)?, session_id);
     let is_from_here = |item: &InboxItem| session_id.is_some_and(|id| item.was_seen_in(id));
@@ -76,7 +77,7 @@ pub fn briefing(book: &Book, session_id: Option<&str>) -> Result<String, BookErr
 }
 
 /// A line for the user, at most once a day in a project. Empty if there is nothing to say.
-pub(crate) fn daily_notice(session: &Session) -> Result<String, BookError> {
+pub(crate) fn daily_notice(session: &Session) -> Result<String> {
     let places = session.places();
     let subject = format!("inbox {}", places.project.key());
     if !*session.call.can_be_answered || !notices::is_due(places, &subject, notices::DAILY) {

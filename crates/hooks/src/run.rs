@@ -1,11 +1,11 @@
 //! Runs a hook so that no fault of ours is ever in the user's way: it exits 0, in time, and leaves
 //! a line in the log.
 
-use lessonbook_book::{Book, BookError, Session};
+use anyhow::{Result, bail};
+use lessonbook_book::{Book, Session};
 use lessonbook_core::hook::{Hook, Output, Reply};
 use lessonbook_host::{Adapters, Agent, Host};
 use lessonbook_store::log;
-use std::error::Error;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::panic;
 use std::process::ExitCode;
@@ -45,7 +45,7 @@ impl Program {
     pub fn run_with_arguments(
         self,
         usage: &str,
-        handle: impl FnOnce(&Session) -> Result<Reply, BookError>,
+        handle: impl FnOnce(&Session) -> Result<Reply>,
     ) -> ExitCode {
         let stdout = match std::env::args_os().nth(1) {
             None if io::stdin().is_terminal() => self.help(usage),
@@ -62,7 +62,7 @@ impl Program {
         finish(&Output::printed(stdout))
     }
 
-    pub fn run(self, handle: impl FnOnce(&Session) -> Result<Reply, BookError>) -> ExitCode {
+    pub fn run(self, handle: impl FnOnce(&Session) -> Result<Reply>) -> ExitCode {
         panic::set_hook(Box::new(move |panic| self.give_up(&panic.to_string())));
         let watchdog = std::thread::Builder::new().stack_size(WATCHDOG_STACK);
         watchdog.spawn(move || self.give_up_at_the_deadline()).ok();
@@ -72,10 +72,7 @@ impl Program {
         }
     }
 
-    fn answer(
-        self,
-        handle: impl FnOnce(&Session) -> Result<Reply, BookError>,
-    ) -> Result<Output, Box<dyn Error>> {
+    fn answer(self, handle: impl FnOnce(&Session) -> Result<Reply>) -> Result<Output> {
         // Read even when off: the host reports a closed pipe as an error.
         let (input, sender) = read_input()?;
         let Some(host) = self.host_for(sender).filter(|_| !is_switched_off()) else {
@@ -141,7 +138,7 @@ impl Program {
 }
 
 /// Stops at the end of the JSON, so that a stdin which stays open costs nothing.
-fn read_input() -> Result<(String, Option<Agent>), Box<dyn Error>> {
+fn read_input() -> Result<(String, Option<Agent>)> {
     let mut input = Vec::new();
     let mut stdin = io::stdin().lock();
     loop {
@@ -160,7 +157,7 @@ fn read_input() -> Result<(String, Option<Agent>), Box<dyn Error>> {
             Err(error) if error.is_eof() && !is_last => {}
             Err(error) => {
                 let place = format!("line {} column {}", error.line(), error.column());
-                return Err(format!("the hook's input is not a JSON object, at {place}").into());
+                bail!("the hook's input is not a JSON object, at {place}");
             }
         }
     }

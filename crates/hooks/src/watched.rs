@@ -1,6 +1,7 @@
 //! A session's failures as the hooks are told of them, since the transcript lags behind.
 
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_core::event::{Event, EventKind, Position, ToolRun};
 use lessonbook_detect::{Failure, Finding, Mistakes, Worth};
 use lessonbook_store::StateFile;
@@ -24,7 +25,7 @@ impl Watched {
         session: &Session,
         run: &ToolRun,
         failure: Option<&Failure>,
-    ) -> Result<Vec<Finding>, BookError> {
+    ) -> Result<Vec<Finding>> {
         let state = session.state()?;
         if failure.is_none() && !state.has(WATCHED) {
             return Ok(Vec::new());

@@ -1,7 +1,8 @@
 //! Feeds a session's transcript, and its subagents', to the detector.
 
 use crate::read_ahead::{self, WORTH_A_THREAD};
-use lessonbook_book::{Book, BookError};
+use anyhow::{Result, anyhow};
+use lessonbook_book::Book;
 use lessonbook_core::event::{Event, EventKind};
 use lessonbook_detect::{Detector, Finding, Worth};
 use lessonbook_host::{Cursor, SubagentCursors};
@@ -41,7 +42,7 @@ pub struct Closing {
 }
 
 /// The findings of a whole transcript that are worth keeping.
-pub fn findings_in(book: &Book, path: &Path) -> Result<Vec<Finding>, BookError> {
+pub fn findings_in(book: &Book, path: &Path) -> Result<Vec<Finding>> {
     let mut scan = Scan::default();
     let mut findings = scan.read(book, path)?;
     scan.require_records(book, path)?;
@@ -51,7 +52,7 @@ pub fn findings_in(book: &Book, path: &Path) -> Result<Vec<Finding>, BookError> 
 
 impl Scan {
     /// The findings in the lines that are new.
-    pub fn read(&mut self, book: &Book, path: &Path) -> Result<Vec<Finding>, BookError> {
+    pub fn read(&mut self, book: &Book, path: &Path) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
         let mut at_stop = |scan: &mut Self| {
             for finding in scan.detector.stop() {
@@ -69,7 +70,7 @@ impl Scan {
         book: &Book,
         path: &Path,
         at_stop: &mut dyn FnMut(&mut Self),
-    ) -> Result<(), BookError> {
+    ) -> Result<()> {
         let host = book.host();
         let continues = host.continues(path, &self.cursor);
         if !continues.map_err(unreadable(path))? {
@@ -130,7 +131,7 @@ impl Scan {
     }
 
     /// Fails for a file with text in it but no record, which is some other kind of file.
-    pub fn require_records(&self, book: &Book, path: &Path) -> Result<(), BookError> {
+    pub fn require_records(&self, book: &Book, path: &Path) -> Result<()> {
         let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
         if is_empty || book.host().has_records(&self.cursor) {
             return Ok(());
@@ -161,7 +162,7 @@ impl Closing {
     }
 }
 
-fn unreadable(path: &Path) -> impl Fn(io::Error) -> BookError {
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> anyhow::Error {
     let path = path.display();
-    move |error| BookError::Refused(format!("cannot read the transcript {path}: {error}"))
+    move |error| anyhow!("cannot read the transcript {path}: {error}")
 }

@@ -10,8 +10,6 @@ use lessonbook_host::Facts;
 use lessonbook_store::Places;
 use std::path::{Path, PathBuf};
 
-type Result<T> = std::result::Result<T, lessonbook_book::BookError>;
-
 /// A paragraph, an item or a row.
 pub struct Passage {
     /// Its file and line.

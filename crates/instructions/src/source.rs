@@ -1,8 +1,9 @@
 //! The files that `From` lines name.
 
-use crate::{Result, memory_index};
+use crate::memory_index;
+use anyhow::{Result, bail};
 use lessonbook_book::lessons::has_a_local_name;
-use lessonbook_book::{Book, Lesson, refused};
+use lessonbook_book::{Book, Lesson};
 use lessonbook_format::Scope;
 use lessonbook_format::source::can_hold_instructions;
 use lessonbook_store::{Places, expand_tilde};
@@ -21,10 +22,10 @@ pub fn named_in_a_draft(book: &Book, name: &str) -> Result<PathBuf> {
     let in_memory = || book.host().memory_folder(&book.places).join(name);
     let path = find(&book.places, name).unwrap_or_else(in_memory);
     if !path.is_file() || !can_hold_instructions(&path) {
-        return refused(format!(
+        bail!(
             "`from` must name an instruction or memory file, and {name} is none; give its path \
              alone, from the project's root or from `~`"
-        ));
+        );
     }
     Ok(path)
 }

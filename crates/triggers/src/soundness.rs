@@ -1,6 +1,7 @@
 //! What is wrong with a lesson's lines wherever it stands. It takes no session and no state.
 
-use lessonbook_book::{BookError, Lesson, refused};
+use anyhow::{Result, bail};
+use lessonbook_book::Lesson;
 use lessonbook_decide::{TriggerFault, faults};
 use lessonbook_format::{Draft, Guard, Triggers, idle_lines, misspelt_labels};
 use lessonbook_text::code_span;
@@ -28,18 +29,18 @@ pub enum Severity {
 }
 
 /// Refuses a draft whose own triggers have a fault. What it inherits is the user's, and stays.
-pub fn require_sound(draft: &Draft, inherited: &Triggers) -> Result<(), BookError> {
+pub fn require_sound(draft: &Draft, inherited: &Triggers) -> Result<()> {
     let triggers = draft.triggers(inherited);
     let old = faults(inherited);
     let mut faults = faults(&triggers);
     faults.retain(|fault| !old.contains(fault));
     if !faults.is_empty() {
         let faults: Vec<String> = faults.iter().map(TriggerFault::to_string).collect();
-        return refused(faults.join(". "));
+        bail!(faults.join(". "));
     }
     let asks_for_a_guard = draft.get(Guard::FIELD).and_then(Guard::parse).is_some();
     if asks_for_a_guard && triggers.guard.is_none() {
-        return refused(NOTHING_TO_STOP);
+        bail!(NOTHING_TO_STOP);
     }
     Ok(())
 }

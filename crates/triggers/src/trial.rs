@@ -2,7 +2,8 @@
 //! prohibition matches a command that succeeded.
 
 use crate::{Live, matching_result};
-use lessonbook_book::{BookError, Session, refused};
+use anyhow::{Result, bail};
+use lessonbook_book::Session;
 use lessonbook_core::event::{Event, EventKind, Outcome, Tool, ToolRun};
 use lessonbook_core::quote::quoted;
 use lessonbook_decide::{Rule, Scene, decide};
@@ -39,11 +40,7 @@ struct Tried {
 
 /// Refuses a draft whose triggers miss its failure or stop its fix, with the reason for the agent.
 /// `draft` is as the agent wrote it, with nothing inherited.
-pub fn try_on_session(
-    session: &Session,
-    draft: &Draft,
-    finding: Option<&Finding>,
-) -> Result<(), BookError> {
+pub fn try_on_session(session: &Session, draft: &Draft, finding: Option<&Finding>) -> Result<()> {
     let rule = Rule::new(String::new(), true, draft.triggers(&Triggers::default()));
     if !rule.has(TriggerKind::OnCommand) && !rule.has(TriggerKind::OnError) {
         return Ok(());
@@ -58,7 +55,7 @@ pub fn try_on_session(
     let is_a_mistake = finding.is_none_or(|finding| finding.kind == FindingKind::Mistake);
     let reason = trial.commands().find_map(|it| trial.sees_only_quotes(it));
     let reason = reason.or_else(|| trial.on_the_failure().filter(|_| is_a_mistake));
-    reason.map_or(Ok(()), refused)
+    reason.map_or(Ok(()), |reason| bail!(reason))
 }
 
 impl Trial<'_> {

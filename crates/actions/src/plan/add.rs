@@ -1,10 +1,10 @@
 //! Writing a new entry, a repeat or a memory note.
 
 use super::{News, Plan, no_place};
-use crate::Result;
 use crate::action::{Memory, NewEntry, Repeat};
+use anyhow::{Result, bail};
 use lessonbook_book::lessons::twin_of;
-use lessonbook_book::{Lesson, LessonFile, LessonSet, refused};
+use lessonbook_book::{Lesson, LessonFile, LessonSet};
 use lessonbook_format::archive::Reason;
 use lessonbook_format::{Document, Entry, LessonKind, count_repeat, edit, memory, with_triggers};
 use lessonbook_store::SkillFolder;
@@ -30,7 +30,7 @@ impl Plan<'_> {
                 edit::replace(&text, &old.entry, entry, file.kind)
             }
             _ if Document::parse(&text).entries.iter().any(is_the_same) => {
-                return refused(format!("{} has this entry already", self.places.show(path)));
+                bail!("{} has this entry already", self.places.show(path));
             }
             _ if self.places.project.tracks(path) => edit::insert_shared(&text, entry, file.kind),
             _ => edit::insert(&text, entry, file.kind),
@@ -95,9 +95,7 @@ impl Plan<'_> {
     pub(super) fn remember(&mut self, new: &Memory) -> Result<String> {
         let place = self.places.show(&new.note);
         if !new.overwrite && self.changes.read(&new.note)?.is_some() {
-            return refused(format!(
-                "{place} exists now; propose it again, under another name or to overwrite it"
-            ));
+            bail!("{place} exists now; propose it again, under another name or to overwrite it");
         }
         let index_name = LessonKind::Memory.file_name();
         let index_path = new.note.with_file_name(index_name);

@@ -1,9 +1,9 @@
 //! Moving an entry to the archive beside its file, and back.
 
 use super::Plan;
-use crate::Result;
+use anyhow::{Result, bail};
+use lessonbook_book::Lesson;
 use lessonbook_book::lessons::twin_of;
-use lessonbook_book::{Lesson, refused};
 use lessonbook_format::archive::{self, Reason};
 use lessonbook_format::edit;
 use lessonbook_store::today;
@@ -18,7 +18,7 @@ impl Plan<'_> {
     pub(super) fn restore(&mut self, old: &Lesson) -> Result<String> {
         let path = old.file.archive();
         let Some(rest) = archive::without(&self.text_of(&path)?, &old.entry) else {
-            return refused(format!("{} is not in the archive any more", old.id));
+            bail!("{} is not in the archive any more", old.id);
         };
         let new = self.adopt(&old.file, &old.entry)?;
         if rest.trim_end() == archive::header(old.file.kind, &rest).trim_end() {

@@ -1,11 +1,11 @@
 //! Changing an entry where it stands, or moving it to another skill.
 
 use super::{News, Plan};
-use crate::Result;
 use crate::action::Edit;
 use crate::review::is_to_be_local;
+use anyhow::{Result, bail};
 use lessonbook_book::lessons::twin_of;
-use lessonbook_book::{Lesson, LessonFile, LessonSet, refused};
+use lessonbook_book::{Lesson, LessonFile, LessonSet};
 use lessonbook_format::archive::Reason;
 use lessonbook_format::{Draft, edit, revise};
 use lessonbook_store::SkillFolder;
@@ -29,7 +29,7 @@ impl Plan<'_> {
             return Ok(format!("Moved {}, from {from}", self.describe(&new)));
         }
         if new.entry.text == old.entry.text {
-            return refused(format!("that would change nothing in {}", old.id));
+            bail!("that would change nothing in {}", old.id);
         }
         if let Some(twin) = twin_of(self.places, &self.changes, old) {
             self.edit_in_place(&twin, fields)?;
@@ -66,10 +66,10 @@ impl Plan<'_> {
         let mut namesakes = LessonSet::parse((*new.file).clone(), &text).lessons;
         namesakes.retain(|lesson| lesson.entry.title == new.entry.title);
         if namesakes.len() > 1 {
-            return refused(format!(
+            bail!(
                 "another entry of that file is called \"{}\"; give another title",
                 new.title()
-            ));
+            );
         }
         Ok(())
     }

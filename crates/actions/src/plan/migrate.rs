@@ -2,7 +2,7 @@
 
 use super::promote::own_skill_file;
 use super::{Plan, no_place};
-use crate::Result;
+use anyhow::Result;
 use lessonbook_book::LessonFile;
 use lessonbook_format::{LessonKind, edit, migrate};
 use lessonbook_store::SkillFolder;

@@ -8,8 +8,9 @@ mod migrate;
 mod privacy;
 mod promote;
 
-use crate::{Action, Result};
-use lessonbook_book::{Book, BookError, Lesson, LessonFile, LessonKey, LessonSet, Usage};
+use crate::Action;
+use anyhow::{Result, anyhow};
+use lessonbook_book::{Book, Lesson, LessonFile, LessonKey, LessonSet, Usage};
 use lessonbook_format::edit::NoPlace;
 use lessonbook_inbox::{Inbox, InboxItem};
 use lessonbook_instructions::export;
@@ -143,6 +144,6 @@ pub(crate) fn settle(
     })
 }
 
-fn no_place(path: &Path) -> impl Fn(NoPlace) -> BookError {
-    move |error| BookError::Refused(format!("{} was left alone: {error}", path.display()))
+fn no_place(path: &Path) -> impl Fn(NoPlace) -> anyhow::Error {
+    move |error| anyhow!("{} was left alone: {error}", path.display())
 }

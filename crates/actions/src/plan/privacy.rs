@@ -1,8 +1,8 @@
 //! Keeps what is personal or local out of the team's files.
 
 use super::Plan;
-use crate::Result;
-use lessonbook_book::{Lesson, LessonFile, refused};
+use anyhow::{Result, bail};
+use lessonbook_book::{Lesson, LessonFile};
 use lessonbook_format::edit::newline_of;
 use lessonbook_instructions::source;
 
@@ -35,20 +35,20 @@ impl Plan<'_> {
         if !file.is_local() || !self.places.project.tracks(&file.path) {
             return Ok(());
         }
-        refused(format!(
+        bail!(
             "git tracks {}, so the lesson would not stay local; run `git rm --cached` on it first",
             self.places.show(&file.path)
-        ))
+        )
     }
 
     pub(super) fn require_a_shared_source(&self, lesson: &Lesson) -> Result<()> {
         let name = lesson.entry.source().filter(|_| lesson.file.is_shared());
         match name.and_then(|name| source::find(self.places, &name)) {
-            Some(path) if source::is_private(self.book, &path) => refused(format!(
+            Some(path) if source::is_private(self.book, &path) => bail!(
                 "teammates do not have {}, so its rule stays out of their file; \
                  give the scope local or user",
                 self.places.show(&path)
-            )),
+            ),
             _ => Ok(()),
         }
     }

@@ -1,8 +1,8 @@
 //! Moving a lesson into a file that the host loads itself, or making it a guard.
 
 use super::{Plan, no_place};
-use crate::Result;
-use lessonbook_book::{Lesson, refused};
+use anyhow::{Result, bail};
+use lessonbook_book::Lesson;
 use lessonbook_format::archive::Reason;
 use lessonbook_format::{Guard, Promotion, Scope, Style, edit, promotion};
 use lessonbook_instructions::{export, inert};
@@ -15,14 +15,14 @@ impl Plan<'_> {
         let rule = promotion::as_rule(&lesson.as_given());
         let target = match to {
             Promotion::Guard => return self.make_guard(lesson),
-            _ if entry.is_promoted() => refused(format!("{id} has been promoted already")),
-            _ if entry.source().is_some() => refused(format!(
-                "the rule of {id} is in an instruction file already"
-            )),
-            _ if file.is_local() => refused(format!(
+            _ if entry.is_promoted() => bail!("{id} has been promoted already"),
+            _ if entry.source().is_some() => {
+                bail!("the rule of {id} is in an instruction file already")
+            }
+            _ if file.is_local() => bail!(
                 "{id} is local, so it stays out of the team's files; \
                  `lessonbook edit {id} --scope project` shares it"
-            )),
+            ),
             Promotion::Skill => self.add_to_skill(lesson, &rule),
             Promotion::Instructions => self.add_to_instructions(lesson, &rule),
         }?;
@@ -48,15 +48,13 @@ impl Plan<'_> {
         let Lesson { id, file, .. } = lesson;
         let Some(skill) = &file.skill else {
             let place = self.places.show(&file.path);
-            return refused(format!(
-                "{id} is in {place}, which belongs to no skill; promote it to claude-md"
-            ));
+            bail!("{id} is in {place}, which belongs to no skill; promote it to claude-md");
         };
         let Some(target) = own_skill_file(self.places, skill) else {
-            return refused(format!(
+            bail!(
                 "{id} has no SKILL.md of yours, and a plugin's files are never edited; \
                  promote it to claude-md"
-            ));
+            );
         };
         for path in in_both_checkouts(self.places, lesson, &target) {
             if let Some(text) = self.changes.read(&path)? {
@@ -81,13 +79,13 @@ impl Plan<'_> {
     fn make_guard(&mut self, lesson: &Lesson) -> Result<String> {
         let Lesson { id, file, entry } = lesson;
         if entry.is_guard() {
-            return refused(format!("{id} is a guard already"));
+            bail!("{id} is a guard already");
         }
         if !file.kind.can_be_a_guard() || !entry.triggers().can_stop_a_call() {
-            return refused(format!(
+            bail!(
                 "{id} has no command to deny; a guard is a gotcha or lesson with an \
                  `On command` line"
-            ));
+            );
         }
         let line = format!("{}: {}", Guard::LABEL, Guard::Deny.wording());
         self.add_line(lesson, &line)?;

@@ -10,7 +10,8 @@ pub use listing::{has_a_local_name, is_references};
 pub use set::{LessonSet, Problem, retired};
 pub use worktree::{twin_of, without_promoted};
 
-use crate::{BookError, LessonKey, refused};
+use crate::LessonKey;
+use anyhow::{Result, bail};
 use lessonbook_format::{Entry, Promotion, REVIEWED, Scope, visible};
 use lessonbook_store::{Places, SkillFolder, skills};
 use lessonbook_text::{clip, printable, without_secrets};
@@ -59,15 +60,15 @@ impl Lesson {
     }
 
     /// `copied` is the part of it that is about to go into a file of the repository.
-    pub fn require_no_secret(&self, places: &Places, copied: &str) -> Result<(), BookError> {
+    pub fn require_no_secret(&self, places: &Places, copied: &str) -> Result<()> {
         if self.entry.is_reviewed() || !copied.lines().any(seems_to_hold_a_secret) {
             return Ok(());
         }
-        refused(format!(
+        bail!(
             "the lesson at {} seems to hold a secret, so it is not copied; take that out or, if \
              it is none, end a line of the lesson with `{REVIEWED}`",
             self.place(places)
-        ))
+        )
     }
 
     /// Its file and line.

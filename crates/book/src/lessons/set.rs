@@ -2,7 +2,7 @@
 
 use super::worktree::{self, Base};
 use super::{Lesson, LessonFile};
-use crate::{BookError, refused};
+use anyhow::{Result, bail};
 use lessonbook_format::Document;
 use lessonbook_format::archive::{self, Archived, Reason};
 use lessonbook_store::{Changes, Places, StoreError};
@@ -164,17 +164,15 @@ impl LessonSet {
     }
 
     /// By its id, or by a start of it that no other has.
-    pub fn find(&self, id: &str) -> Result<&Lesson, BookError> {
+    pub fn find(&self, id: &str) -> Result<&Lesson> {
         let is_meant = |lesson: &&Lesson| id.len() >= SHORTEST_ID && lesson.id.starts_with(id);
         let mut matching = self.lessons.iter().filter(is_meant);
         match (matching.next(), matching.next()) {
             (Some(lesson), None) => Ok(lesson),
-            (Some(_), Some(_)) => refused(format!(
-                "more than one lesson's id starts with {id}; give all of it"
-            )),
-            _ => refused(format!(
-                "no lesson in scope has the id {id}; `lessonbook list` shows the ids"
-            )),
+            (Some(_), Some(_)) => {
+                bail!("more than one lesson's id starts with {id}; give all of it")
+            }
+            _ => bail!("no lesson in scope has the id {id}; `lessonbook list` shows the ids"),
         }
     }
 

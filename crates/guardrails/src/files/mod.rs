@@ -9,8 +9,8 @@ mod test_files;
 mod tree;
 
 use crate::counts::Shows;
+use anyhow::{Result, ensure};
 use definition::Definition;
-use lessonbook_book::{BookError, refused};
 use lessonbook_store::{Places, StateFile};
 use lessonbook_text::{Redacted, listed, stable_hash};
 use serde::{Deserialize, Serialize};
@@ -76,10 +76,11 @@ impl Baseline {
         }
     }
 
-    pub fn compare(&self, places: &Places) -> Result<Evidence, BookError> {
-        if !self.is_taken {
-            return refused("its record of the check and the tests was lost");
-        }
+    pub fn compare(&self, places: &Places) -> Result<Evidence> {
+        ensure!(
+            self.is_taken,
+            "its record of the check and the tests was lost"
+        );
         let mut evidence = Evidence {
             shows: self.shows,
             ..Evidence::default()

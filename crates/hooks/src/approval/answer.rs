@@ -1,9 +1,10 @@
 //! Does what the user's answer says.
 
 use super::question::{Effect, Question};
-use super::{Result, last_two_parts, wording};
+use super::{last_two_parts, wording};
 use crate::budget::Budget;
 use crate::{collect, enforce};
+use anyhow::Result;
 use lessonbook_actions::Action;
 use lessonbook_book::Session;
 use lessonbook_book::lessons::has_a_local_name;

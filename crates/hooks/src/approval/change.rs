@@ -2,9 +2,9 @@
 
 use super::compose::{Composer, DECLINED, DECLINED_ID_DIGITS};
 use super::question::{COLUMNS, Question};
-use super::{Result, last_two_parts, wording};
+use super::{last_two_parts, wording};
+use anyhow::{Result, bail};
 use lessonbook_actions::Action;
-use lessonbook_book::refused;
 use lessonbook_format::{Language, Proposal, Triggers};
 use lessonbook_inbox::Declined;
 use lessonbook_store::Changes;
@@ -26,7 +26,7 @@ impl Composer<'_> {
         };
         let never = short_id(&[verb, &lesson.id], DECLINED_ID_DIGITS);
         if !is_asked_for && Declined::read(self.places)?.has_id(&never) {
-            return refused(DECLINED);
+            bail!(DECLINED);
         }
 
         let mut question = Question::new(&lesson.title(), Language::of(&lesson.entry.title));

@@ -1,8 +1,9 @@
 //! From the proposals of one dialog to the questions that the user sees.
 
 use super::question::{Effect, MOST_OFFERS, Question};
-use super::{Result, wording};
+use super::wording;
 use crate::budget::Budget;
+use anyhow::Result;
 use lessonbook_actions::{Action, Plan};
 use lessonbook_book::{Book, Session};
 use lessonbook_format::Proposal;

@@ -1,13 +1,14 @@
 //! The question about a new lesson.
 
 use super::compose::{Composer, DECLINED, DECLINED_ID_DIGITS};
+use super::last_two_parts;
 use super::question::{COLUMNS, Effect, MOST_OFFERS, Question};
 use super::refused_drafts::Outline;
 use super::wording::{self, Phrase};
-use super::{Result, last_two_parts};
 use crate::collect;
+use anyhow::{Result, bail};
 use lessonbook_actions::{Action, Review, Rival, Save};
-use lessonbook_book::{Lesson, LessonSet, refused};
+use lessonbook_book::{Lesson, LessonSet};
 use lessonbook_format::Draft;
 use lessonbook_inbox::Declined;
 use lessonbook_store::log::or_logged;
@@ -35,7 +36,7 @@ impl Composer<'_> {
             if draft.get("finding").is_some() {
                 collect::decline(self.places, &never)?;
             }
-            return refused(DECLINED);
+            bail!(DECLINED);
         }
 
         let review = Review::of(self.book, &draft, None, &self.earlier.changes)?;
@@ -81,7 +82,7 @@ impl Composer<'_> {
             return Ok(());
         };
         if rival.lesson.is_some() && self.on_disk(&rival.lesson).is_none() {
-            return refused("it repeats an earlier question of this dialog");
+            bail!("it repeats an earlier question of this dialog");
         }
         if let Save::Repeat(_) = review.save {
             return Ok(());
@@ -92,7 +93,7 @@ impl Composer<'_> {
             reason += ", and has been counted there. To change it, propose ";
             reason += &format!("[lessonbook edit {id}]");
         }
-        refused(reason)
+        bail!(reason)
     }
 
     /// The file and the exact text.

@@ -11,8 +11,9 @@ mod refused_drafts;
 mod wording;
 
 use crate::budget::{Brief, Budget};
+use anyhow::Result;
 use compose::Composer;
-use lessonbook_book::{BookError, Session};
+use lessonbook_book::Session;
 use lessonbook_core::hook::{Dialog, Reply};
 use lessonbook_core::names::TAG;
 use lessonbook_core::text;
@@ -21,8 +22,6 @@ use lessonbook_store::log::or_logged;
 use lessonbook_text::{Redacted, keep_last};
 use question::Question;
 use serde::{Deserialize, Serialize};
-
-type Result<T> = std::result::Result<T, BookError>;
 
 /// Esc fires no hook, so dialogs that were never answered have to be pushed out.
 const MOST_OPEN: usize = 8;

@@ -1,10 +1,9 @@
 //! One question of a dialog, and what each of its options does.
 
-use super::Result;
 use super::refused_drafts::Outline;
 use super::wording::{self, Phrase};
+use anyhow::{Result, bail};
 use lessonbook_actions::Action;
-use lessonbook_book::refused;
 use lessonbook_core::hook::{Choice, NewQuestion};
 use lessonbook_format::{Language, Triggers};
 use lessonbook_host::Host;
@@ -162,10 +161,10 @@ impl Question {
         if rows <= room {
             return Ok(());
         }
-        refused(format!(
+        bail!(
             "it needs {rows} rows of {COLUMNS} columns, and an 80×24 screen has room for {room}. \
              Shorten each field to about 55 characters (27 in CJK)"
-        ))
+        )
     }
 }
 

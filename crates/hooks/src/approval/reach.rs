@@ -2,9 +2,9 @@
 
 use super::compose::Composer;
 use super::question::Question;
-use super::{Result, wording};
+use super::wording;
+use anyhow::{Result, bail};
 use lessonbook_audit::{Audit, Stop, sessions_of};
-use lessonbook_book::refused;
 use lessonbook_format::TriggerKind::{OnFile, OnFinish, OnRead, UnlessMatch};
 use lessonbook_format::{Role, Triggers};
 use lessonbook_store::StateFile;
@@ -51,7 +51,7 @@ impl Composer<'_> {
             && let Some(doubt) = doubt
             && self.session.state()?.update(SENT_BACK, is_new)?
         {
-            return refused(doubt);
+            bail!(doubt);
         }
 
         let mut sentences = Vec::new();

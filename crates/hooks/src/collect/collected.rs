@@ -2,7 +2,8 @@
 
 use super::asks::Asks;
 use crate::watched::WATCHED;
-use lessonbook_book::{Book, BookError, Session, refused};
+use anyhow::{Result, bail};
+use lessonbook_book::{Book, Session};
 use lessonbook_detect::{Finding, Worth, upgrade};
 use lessonbook_format::Draft;
 use lessonbook_inbox::scan::Scan;
@@ -21,7 +22,7 @@ pub(super) struct Collected {
 const COLLECTED: StateFile<Collected> = StateFile::named("scan.json").hot().upgraded_by(upgrade);
 
 /// Puts what has happened since the last Stop into the inbox, and asks nothing.
-pub(crate) fn catch_up(session: &Session) -> Result<(), BookError> {
+pub(crate) fn catch_up(session: &Session) -> Result<()> {
     // A session that ends before its first prompt has no transcript.
     if session.transcript().is_none() {
         return Ok(());
@@ -33,7 +34,7 @@ pub(crate) fn catch_up(session: &Session) -> Result<(), BookError> {
 
 /// Keeps the collectors from asking about what a draft says. Returns the id of its finding, if it
 /// names one or is plainly about one. That finding is in the inbox by then.
-pub(crate) fn note_proposal(session: &Session, draft: &Draft) -> Result<Option<String>, BookError> {
+pub(crate) fn note_proposal(session: &Session, draft: &Draft) -> Result<Option<String>> {
     let mut state = match session.transcript() {
         Some(_) => Collected::with_new_lines(session)?,
         None => session.state()?.lock(COLLECTED)?,
@@ -46,7 +47,7 @@ pub(crate) fn note_proposal(session: &Session, draft: &Draft) -> Result<Option<S
 }
 
 /// Whether the finding has been asked about or proposed in this session, or is our own doing.
-pub(crate) fn needs_no_hint(session: &Session, id: &str) -> Result<bool, BookError> {
+pub(crate) fn needs_no_hint(session: &Session, id: &str) -> Result<bool> {
     let Collected { mut scan, asks } = session.state()?.read(COLLECTED)?;
     // Only the transcript tells which calls were made together. The turn is not over, so what is
     // read here is not kept.
@@ -57,7 +58,7 @@ pub(crate) fn needs_no_hint(session: &Session, id: &str) -> Result<bool, BookErr
 }
 
 /// Declines a finding for good, and takes its evidence out of all our state.
-pub fn decline(places: &Places, id: &str) -> Result<(), BookError> {
+pub fn decline(places: &Places, id: &str) -> Result<()> {
     let inbox = Inbox::read(places)?;
     let sessions = inbox.get(id).map(|item| item.session_states(places));
     Declined::add(places, id)?;
@@ -74,13 +75,13 @@ pub fn decline(places: &Places, id: &str) -> Result<(), BookError> {
 }
 
 impl Collected {
-    pub fn with_new_lines(session: &Session) -> Result<Locked<Self>, BookError> {
+    pub fn with_new_lines(session: &Session) -> Result<Locked<Self>> {
         let session_id = session.id()?;
         let Some(path) = session.transcript() else {
-            return match &session.call.transcript_path {
-                Some(given) => refused(format!("there is no transcript at {}", given.display())),
-                None => refused("the hook's input has no transcript_path"),
-            };
+            match &session.call.transcript_path {
+                Some(given) => bail!("there is no transcript at {}", given.display()),
+                None => bail!("the hook's input has no transcript_path"),
+            }
         };
         let mut state = session.state()?.lock(COLLECTED)?;
         let reports = state.scan.read(&session.book, &path)?;
@@ -98,7 +99,7 @@ impl Collected {
         session_id: &str,
         transcript: &Path,
         reports: Vec<Finding>,
-    ) -> Result<(), BookError> {
+    ) -> Result<()> {
         let places = &book.places;
         // Most turns find nothing, or only ordinary iteration, and need not open the inbox.
         let matters =

@@ -4,7 +4,8 @@ use super::asks::Asks;
 use super::occasion::Occasion;
 use super::prompts::{self, Ask};
 use crate::budget::Brief;
-use lessonbook_book::{Book, BookError};
+use anyhow::Result;
+use lessonbook_book::Book;
 use lessonbook_detect::{Finding, Written};
 use lessonbook_inbox::{Inbox, Records};
 use lessonbook_store::log::or_logged;
@@ -28,7 +29,7 @@ pub enum Verdict {
     Stopped(&'static str, String),
 }
 
-pub fn gotchas(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict, BookError> {
+pub fn gotchas(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict> {
     let book = occasion.book;
     let mut pending = std::mem::take(&mut asks.pending);
     let proposed_at = asks.proposed_at.take();
@@ -69,7 +70,7 @@ pub fn gotchas(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict, BookErro
 }
 
 /// Only the agent can tell whether a design was chosen, so it is asked to look back over its work.
-pub fn knowledge(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict, BookError> {
+pub fn knowledge(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict> {
     let book = occasion.book;
     let work = occasion.scan.detector.implementation();
     if !work.is_enough() {
@@ -100,7 +101,7 @@ pub fn look_back(book: &Book) -> String {
 }
 
 /// Returns why each was dropped.
-fn drop_recorded(book: &Book, findings: &mut Vec<Finding>) -> Result<Vec<String>, BookError> {
+fn drop_recorded(book: &Book, findings: &mut Vec<Finding>) -> Result<Vec<String>> {
     let records = Records::read(book)?;
     let inbox = or_logged(Inbox::read(&book.places));
     let mut reasons = Vec::new();
@@ -115,6 +116,6 @@ fn drop_recorded(book: &Book, findings: &mut Vec<Finding>) -> Result<Vec<String>
     Ok(reasons)
 }
 
-fn stopped(filter: &'static str, why: &str) -> Result<Verdict, BookError> {
+fn stopped(filter: &'static str, why: &str) -> Result<Verdict> {
     Ok(Verdict::Stopped(filter, why.to_owned()))
 }

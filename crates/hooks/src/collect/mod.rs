@@ -15,10 +15,11 @@ pub(crate) use replay::replay_one_stop;
 pub use replay::{Replayed, replay};
 
 use crate::floor::{self, FromTranscript, Speaker};
+use anyhow::Result;
 use asks::Asks;
 use collected::Collected;
 use filters::Verdict;
-use lessonbook_book::{BookError, Session};
+use lessonbook_book::Session;
 use lessonbook_core::hook::{Reply, Stop};
 use lessonbook_core::names::{GOTCHAS_COLLECTOR, KNOWLEDGE_COLLECTOR};
 use lessonbook_inbox::Inbox;
@@ -32,11 +33,7 @@ pub enum Collector {
     Knowledge,
 }
 
-pub(crate) fn at_stop(
-    session: &Session,
-    stop: &Stop,
-    collector: Collector,
-) -> Result<Reply, BookError> {
+pub(crate) fn at_stop(session: &Session, stop: &Stop, collector: Collector) -> Result<Reply> {
     let book = &session.book;
     let mut state = Collected::with_new_lines(session)?;
     let Collected { scan, asks } = &mut *state;
@@ -82,19 +79,14 @@ pub(crate) fn at_stop(
 }
 
 impl Collector {
-    fn judge(self, asks: &mut Asks, occasion: &Occasion) -> Result<Verdict, BookError> {
+    fn judge(self, asks: &mut Asks, occasion: &Occasion) -> Result<Verdict> {
         match self {
             Self::Gotchas => filters::gotchas(asks, occasion),
             Self::Knowledge => filters::knowledge(asks, occasion),
         }
     }
 
-    fn has_the_floor(
-        self,
-        session: &Session,
-        asks: &Asks,
-        occasion: &Occasion,
-    ) -> Result<bool, BookError> {
+    fn has_the_floor(self, session: &Session, asks: &Asks, occasion: &Occasion) -> Result<bool> {
         let (speaker, gotchas_would_ask) = match self {
             Self::Gotchas => (Speaker::Gotchas, false),
             Self::Knowledge => {

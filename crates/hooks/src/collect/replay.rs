@@ -4,7 +4,8 @@ use super::Collector;
 use super::asks::Asks;
 use super::filters::{self, SUCCESS_SKIP, Verdict, WRITTEN_IN_ANSWER};
 use super::occasion::Occasion;
-use lessonbook_book::{Book, BookError, refused};
+use anyhow::{Result, anyhow};
+use lessonbook_book::Book;
 use lessonbook_core::hook::Output;
 use lessonbook_detect::{Finding, Worth, Written};
 use lessonbook_host::Host;
@@ -27,7 +28,7 @@ pub struct Replayed {
 
 /// Walks a transcript Stop by Stop. Whether a look back was due depends on the day's other
 /// sessions, so that is left out.
-pub fn replay(book: &Book, path: &Path) -> Result<Replayed, BookError> {
+pub fn replay(book: &Book, path: &Path) -> Result<Replayed> {
     let inbox = Inbox::read(&book.places)?;
     let mut replayed = Replayed::default();
     let mut scan = Scan::default();
@@ -66,7 +67,7 @@ pub fn replay(book: &Book, path: &Path) -> Result<Replayed, BookError> {
 }
 
 impl Replayed {
-    fn stop(&mut self, book: &Book, inbox: &Inbox, scan: &mut Scan) -> Result<(), BookError> {
+    fn stop(&mut self, book: &Book, inbox: &Inbox, scan: &mut Scan) -> Result<()> {
         for finding in scan.detector.stop() {
             finding.clone().add_to(&mut self.findings);
             self.asks.note(finding);
@@ -101,7 +102,7 @@ pub(crate) fn replay_one_stop(
 ) -> Output {
     let verdict = match args {
         [file] => one_stop(host, collector, Path::new(file)),
-        _ => refused("--replay takes one transcript"),
+        _ => Err(anyhow!("--replay takes one transcript")),
     };
     let (stdout, stderr, exit_code) = match verdict {
         Ok(Verdict::Ask(ask)) => (report(collector, "", ""), ask.prompt + "\n", 2),
@@ -118,11 +119,7 @@ pub(crate) fn replay_one_stop(
     }
 }
 
-fn one_stop(
-    host: &'static dyn Host,
-    collector: Collector,
-    path: &Path,
-) -> Result<Verdict, BookError> {
+fn one_stop(host: &'static dyn Host, collector: Collector, path: &Path) -> Result<Verdict> {
     let book = Book::open(host, None)?;
     let mut scan = Scan::default();
     let findings = scan.read(&book, path)?;

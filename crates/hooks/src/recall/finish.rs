@@ -2,7 +2,8 @@
 
 use super::{Recalled, journal, rulings, wording};
 use crate::floor::{self, Speaker};
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_core::hook::Stop;
 use lessonbook_decide::{Ruling, Scene, Sifted, Told};
 use lessonbook_inbox::scan::Closing;
@@ -11,7 +12,7 @@ use lessonbook_text::stable_hash;
 use lessonbook_triggers::{Candidates, Journal, Live, Moment};
 
 /// Notes where a turn begins, if any lesson will look back over it.
-pub fn before_turn(session: &Session) -> Result<(), BookError> {
+pub fn before_turn(session: &Session) -> Result<()> {
     let Some((journal, lessons)) = watching(session) else {
         return Ok(());
     };
@@ -25,7 +26,7 @@ pub fn before_turn(session: &Session) -> Result<(), BookError> {
 }
 
 /// The message that sends the agent back, if there is one.
-pub fn at_finish(session: &Session, stop: &Stop) -> Result<Option<String>, BookError> {
+pub fn at_finish(session: &Session, stop: &Stop) -> Result<Option<String>> {
     // In an unattended run, the agent's answer to us would replace the caller's result.
     if !stop.is_attended || stop.has_background_tasks {
         return Ok(None);

@@ -1,7 +1,8 @@
 //! What the agent's context has lost or inherited without a hook saying so.
 
 use super::{Recalled, note_skill};
-use lessonbook_book::{BookError, Session};
+use anyhow::Result;
+use lessonbook_book::Session;
 use lessonbook_core::event::{Event, EventKind, Tool};
 use lessonbook_host::Cursor;
 use lessonbook_store::StateFile;
@@ -21,7 +22,7 @@ struct History {
 const HISTORY: StateFile<History> = StateFile::named("history.json");
 
 /// A fork's transcript is not written yet when it starts.
-pub fn note_fork(session: &Session) -> Result<(), BookError> {
+pub fn note_fork(session: &Session) -> Result<()> {
     let state = session.state()?;
     Ok(state.update(HISTORY, |history| history.has_unread_past = true)?)
 }
@@ -41,7 +42,7 @@ pub fn catch_up(session: &Session) {
     }
 }
 
-fn read(session: &Session, transcript: &Path) -> Result<(), BookError> {
+fn read(session: &Session, transcript: &Path) -> Result<()> {
     let host = session.book.host();
     // Held to the end, so that no parallel call records a stop which this one then forgets.
     let mut history = session.state()?.lock(HISTORY)?;

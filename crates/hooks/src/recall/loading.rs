@@ -2,8 +2,9 @@
 
 use super::Recalled;
 use super::pieces::{self, Given};
+use anyhow::Result;
 use lessonbook_book::lessons::without_promoted;
-use lessonbook_book::{BookError, LessonFile, LessonSet, LessonUse, Session, Usage};
+use lessonbook_book::{LessonFile, LessonSet, LessonUse, Session, Usage};
 use lessonbook_core::hook::Hook;
 use lessonbook_format::Scope;
 use lessonbook_instructions::{export, source};
@@ -42,7 +43,7 @@ fn is_packages_catch_all(places: &Places, skill: &SkillFolder) -> bool {
         && start.starts_with(root.join(skill.package()))
 }
 
-pub fn note_skill(session: &Session, name: &str) -> Result<(), BookError> {
+pub fn note_skill(session: &Session, name: &str) -> Result<()> {
     note_used(session, &folders_of(session.places(), name))
 }
 
@@ -56,7 +57,7 @@ pub fn with_skill(session: &Session, name: &str) -> String {
     load(session, is_wanted, 0).text
 }
 
-fn note_used(session: &Session, skills: &[SkillFolder]) -> Result<(), BookError> {
+fn note_used(session: &Session, skills: &[SkillFolder]) -> Result<()> {
     if !skills.is_empty() {
         let add = |recalled: &mut Recalled| recalled.used_skills.extend(skills.to_vec());
         session.state()?.update(super::RECALLED, add)?;

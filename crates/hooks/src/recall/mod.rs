@@ -16,7 +16,8 @@ pub use history::{catch_up, forget_context, note_fork};
 pub use loading::{at_start, note_skill, with_skill};
 pub use results::{after_result, note_call};
 
-use lessonbook_book::{Book, BookError, Lesson, Session};
+use anyhow::Result;
+use lessonbook_book::{Book, Lesson, Session};
 use lessonbook_decide::Told;
 use lessonbook_store::log::or_logged;
 use lessonbook_store::{SkillFolder, StateFile};
@@ -70,7 +71,7 @@ impl Recalled {
 
     /// `None` if the change could not be saved.
     pub fn update<R>(session: &Session, change: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        let updated = || -> Result<R, BookError> { Ok(session.state()?.update(RECALLED, change)?) };
+        let updated = || -> Result<R> { Ok(session.state()?.update(RECALLED, change)?) };
         or_logged(updated().map(Some))
     }
 }

@@ -2,13 +2,14 @@
 
 use super::{Declined, Inbox, InboxItem};
 use crate::scan;
-use lessonbook_book::{Book, BookError};
+use anyhow::Result;
+use lessonbook_book::Book;
 use lessonbook_detect::Finding;
 use std::collections::BTreeSet;
 
 impl Inbox {
     /// Takes back a dismissal. Returns the finding, if its transcripts still have it.
-    pub fn restore(book: &Book, id: &str) -> Result<Option<Finding>, BookError> {
+    pub fn restore(book: &Book, id: &str) -> Result<Option<Finding>> {
         let places = &book.places;
         let mut old = Self::read(places)?;
         old.dismissed.retain(|dismissed, _| dismissed == id);

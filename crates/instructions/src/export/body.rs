@@ -1,7 +1,8 @@
 //! What stands between the marks of an export.
 
-use crate::{Result, inert, source};
-use lessonbook_book::{Lesson, LessonFile, LessonSet, refused};
+use crate::{inert, source};
+use anyhow::{Result, bail};
+use lessonbook_book::{Lesson, LessonFile, LessonSet};
 use lessonbook_format::{LessonKind, Remainder, promotion, visible};
 use lessonbook_store::{Changes, Places};
 use lessonbook_text::code_span;
@@ -19,7 +20,7 @@ pub fn body(places: &Places, target: &Path, changes: &Changes) -> Result<(String
         let text = changes.read(&file.path)?.unwrap_or_default();
         let mut set = LessonSet::parse(file.clone(), &text);
         if let Some(problem) = set.problems.pop() {
-            return refused(problem.text);
+            bail!(problem.text);
         }
         // The target has these rules outside its block.
         set.lessons.retain(|lesson| {

@@ -1,8 +1,8 @@
 //! Has exports follow a change to the lessons, as a part of that change.
 
 use super::{BLOCK, body, exports, with_block};
-use crate::Result;
-use lessonbook_book::{LessonFile, refused};
+use anyhow::{Result, ensure};
+use lessonbook_book::LessonFile;
 use lessonbook_store::log::or_logged;
 use lessonbook_store::{Changes, Places, StateFile};
 use lessonbook_text::{keep_last, stable_hash};
@@ -51,9 +51,10 @@ fn renew(places: &Places, path: &Path, text: &str, changes: &mut Changes) -> Res
     }
     let mut ours = places.project_state().read(WRITTEN)?;
     ours.extend(before.as_deref().and_then(hash_of_block));
-    if !hash_of_block(text).is_some_and(|hash| ours.contains(&hash)) {
-        return refused("its block seems edited by hand; `lessonbook export` overwrites it");
-    }
+    ensure!(
+        hash_of_block(text).is_some_and(|hash| ours.contains(&hash)),
+        "its block seems edited by hand; `lessonbook export` overwrites it"
+    );
     changes.write(path, new)?;
     Ok(true)
 }

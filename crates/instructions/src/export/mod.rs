@@ -5,9 +5,9 @@ mod keeping_up;
 
 pub use keeping_up::{commit, is_in_use, keep_up, needs_introducing};
 
-use crate::Result;
+use anyhow::{Result, anyhow, bail, ensure};
 use body::{body, item};
-use lessonbook_book::{Book, Lesson, LessonFile, refused};
+use lessonbook_book::{Book, Lesson, LessonFile};
 use lessonbook_format::Scope;
 use lessonbook_format::source::can_hold_instructions;
 use lessonbook_setup::Block;
@@ -30,18 +30,17 @@ const USUAL_DEPTH: usize = 3;
 pub fn to(book: &Book, path: &Path, changes: &mut Changes) -> Result<usize> {
     let places = &book.places;
     let name = places.show(path);
-    if !can_hold_instructions(path) {
-        return refused(format!(
-            "{name} is no Markdown or rules file; name one, such as NOTES.md"
-        ));
-    }
+    ensure!(
+        can_hold_instructions(path),
+        "{name} is no Markdown or rules file; name one, such as NOTES.md"
+    );
     if LessonFile::at(places, path).is_some() {
-        return refused(format!("{name} is a lesson file itself; name another file"));
+        bail!("{name} is a lesson file itself; name another file");
     }
     let (body, count) = body(places, path, changes)?;
     let old = changes.read(path)?.unwrap_or_else(|| start_of(book, path));
-    let text = with_block(&old, &body)
-        .or_else(|cause| refused(format!("{name} was left alone: {cause}")))?;
+    let text =
+        with_block(&old, &body).map_err(|cause| anyhow!("{name} was left alone: {cause}"))?;
     changes.write_resolved(path, text)?;
     Ok(count)
 }
@@ -117,11 +116,9 @@ fn start_of(book: &Book, new_file: &Path) -> String {
 
 /// A conflict inside the block goes with the old block.
 fn with_block(text: &str, body: &str) -> Result<String> {
-    let text = BLOCK
-        .put(text, body)
-        .or_else(|cause| refused(cause.to_string()))?;
+    let text = BLOCK.put(text, body)?;
     match conflict::find(&text).first() {
-        Some(found) => refused(format!("it has a merge conflict near line {}", found.line)),
+        Some(found) => bail!("it has a merge conflict near line {}", found.line),
         None => Ok(text),
     }
 }

@@ -1,13 +1,14 @@
 //! Mends the faults that have one safe mend.
 
-use lessonbook_book::{BookError, LessonFile};
+use anyhow::Result;
+use lessonbook_book::LessonFile;
 use lessonbook_format::{Document, Entry, Remainder, archive, edit, merge, misspelt_labels};
 use lessonbook_instructions::export::{self, Stale};
 use lessonbook_store::{Changes, Places};
 use lessonbook_text::conflict;
 
 /// Plans the mends. A file that cannot be read is left to be reported.
-pub fn mend(places: &Places, changes: &mut Changes) -> Result<(), BookError> {
+pub fn mend(places: &Places, changes: &mut Changes) -> Result<()> {
     for file in LessonFile::of_the_checkout(places, changes) {
         mend_file(&file, changes)?;
     }
@@ -19,7 +20,7 @@ pub fn mend(places: &Places, changes: &mut Changes) -> Result<(), BookError> {
     Ok(())
 }
 
-fn mend_file(file: &LessonFile, changes: &mut Changes) -> Result<(), BookError> {
+fn mend_file(file: &LessonFile, changes: &mut Changes) -> Result<()> {
     let archived = changes.read(&file.archive()).ok().flatten();
     let mut archived = archived.unwrap_or_default();
     if !conflict::find(&archived).is_empty()

@@ -16,7 +16,7 @@ const MOST_QUOTED: usize = 3;
 
 const GOT_PAST: &str = "a later call got past it";
 const ROUTINE: &str = "a retry or an edit of the code ended it";
-const EXPECTED: &str = "it was written to fail, or is what the user reported";
+const EXPECTED: &str = "it was written to fail";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Episode {

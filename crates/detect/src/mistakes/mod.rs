@@ -50,7 +50,7 @@ impl Mistakes {
     pub fn observe(&mut self, event: &Event, failure: Option<&Failure>) {
         match &event.kind {
             EventKind::Turn => self.turn = Turn::default(),
-            EventKind::Typed(typed) => self.turn.user_said(&typed.text),
+
             EventKind::Said(text) => self.hear(text, event),
             EventKind::Ran(run) => self.follow(run, failure, event),
             _ => {}

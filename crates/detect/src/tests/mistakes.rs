@@ -74,6 +74,12 @@ fn a_trap_and_its_way_round_are_asked_about() {
 }
 
 #[test]
+fn whether_the_user_expected_a_failure_is_left_to_the_agent() {
+    let prompt = user("The sum test fails, find out why");
+    assert_eq!(worth(&[prompt, sh("pytest", TEST_FAILS)]), Worth::Ask);
+}
+
+#[test]
 fn noise_is_never_captured() {
     for session in [
         vec![
@@ -111,10 +117,6 @@ fn noise_is_never_captured() {
                 "Exit code 1\nerror: title is missing",
             ),
             sh("lessonbook add gotcha --title x", "ok"),
-        ],
-        vec![
-            user("The sum test fails, find out why"),
-            sh("pytest", TEST_FAILS),
         ],
         vec![edit("tests/test_sum.py"), sh("pytest", TEST_FAILS)],
     ] {

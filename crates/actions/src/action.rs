@@ -109,7 +109,7 @@ fn edit(book: &Book, lesson: &Lesson, given: &[(String, String)]) -> Result<Edit
     let Lesson { id, file, entry } = lesson;
     let given = given.iter().map(|(name, text)| (&**name, &**text));
     let fields = review::portable(book, &Draft::partial(file.kind, given)?)?;
-    review::require_sound(&fields, &entry.written_triggers())?;
+    lessonbook_triggers::require_sound(&fields, &entry.written_triggers())?;
     let is_given = |name| fields.get(name).is_some();
     if entry.is_promoted() && file.kind.own_fields().any(is_given) {
         bail!("{id} has been promoted, so edit its words in the file that they went to");

@@ -8,10 +8,11 @@ use anyhow::{Result, bail};
 use lessonbook_book::destination;
 use lessonbook_book::{Book, Lesson, LessonFile, LessonSet, LessonUse, Usage};
 use lessonbook_format::{Draft, LessonKind, Likeness, Occurrences, Scope};
-use lessonbook_format::{TriggerKind, Triggers, edit, memory};
+use lessonbook_format::{Triggers, edit, memory};
 use lessonbook_inbox::{Inbox, InboxItem};
 use lessonbook_instructions::source;
 use lessonbook_store::{Changes, Places, SkillFolder, StoreError, today};
+use lessonbook_triggers::require_sound;
 use std::path::PathBuf;
 
 /// What saving a draft would mean.
@@ -254,18 +255,6 @@ pub(crate) fn portable(book: &Book, draft: &Draft) -> Result<Draft> {
     }
     draft.rewrite(|text| book.places.portable(text));
     Ok(draft)
-}
-
-/// Refuses a trigger that is unsound, and a line that would not be written.
-pub(crate) fn require_sound(draft: &Draft, inherited: &Triggers) -> Result<()> {
-    lessonbook_triggers::require_sound(draft, inherited)?;
-    let kept = draft.triggers(inherited);
-    for name in draft.asked_triggers() {
-        if TriggerKind::labelled(name).is_some_and(|kind| kept.get(kind).is_empty()) {
-            bail!("`{name}` has no trigger to narrow; give one too, such as `on-command`");
-        }
-    }
-    Ok(())
 }
 
 fn history_of(item: &InboxItem) -> Occurrences {

@@ -2,6 +2,7 @@
 
 use crate::trigger::{line_of, values_in};
 use crate::{Entry, Guard, Language, LessonKind, Syntax, TriggerKind, Triggers, gates, source};
+use anyhow::{Result, bail};
 use lessonbook_shell::ScriptPattern;
 use lessonbook_text::{MASK, Redacted};
 use serde::{Deserialize, Serialize};
@@ -21,10 +22,6 @@ const LESSON_TYPES: [[&str; 2]; 3] = [
 ];
 const MEMORY_TYPES: [&str; 4] = ["user", "feedback", "project", "reference"];
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct DraftError(pub String);
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
@@ -43,16 +40,14 @@ impl Draft {
     pub fn new<'a>(
         kind: LessonKind,
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> Result<Self, DraftError> {
+    ) -> Result<Self> {
         let draft = Self::partial(kind, given)?;
         let is_missing = |name: &&str| draft.get(name).is_none();
         let missing: Vec<&str> = kind.required_fields().filter(is_missing).collect();
         if !missing.is_empty() {
             let missing = missing.join("`, `");
-            return Err(DraftError(format!(
-                "the {} lacks `{missing}`; give each a line of text",
-                kind.name()
-            )));
+            let kind = kind.name();
+            bail!("the {kind} lacks `{missing}`; give each a line of text");
         }
         Ok(draft)
     }
@@ -61,13 +56,13 @@ impl Draft {
     pub fn partial<'a>(
         kind: LessonKind,
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> Result<Self, DraftError> {
+    ) -> Result<Self> {
         let mut draft = Self {
             kind,
             fields: BTreeMap::new(),
         };
         for (name, text) in given {
-            draft.fill(name, text).map_err(DraftError)?;
+            draft.fill(name, text)?;
         }
         for field in draft.fields.keys() {
             draft.check(field)?;
@@ -76,14 +71,11 @@ impl Draft {
         Ok(draft)
     }
 
-    fn fill(&mut self, name: &str, text: &str) -> Result<(), String> {
+    fn fill(&mut self, name: &str, text: &str) -> Result<()> {
         let known: Vec<&str> = self.kind.all_fields().collect();
         if !known.contains(&name) {
-            return Err(format!(
-                "a {} has no field `{name}`; its fields are {}",
-                self.kind.name(),
-                known.join(", ")
-            ));
+            let (kind, known) = (self.kind.name(), known.join(", "));
+            bail!("a {kind} has no field `{name}`; its fields are {known}");
         }
         let mut value = Redacted::line(text, usize::MAX);
         if TriggerKind::labelled(name).is_some()
@@ -98,18 +90,18 @@ impl Draft {
             LONGEST_FIELD
         };
         if value.chars().count() > longest {
-            return Err(format!("`{name}` is over {longest} characters; shorten it"));
+            bail!("`{name}` is over {longest} characters; shorten it");
         }
         // The dots of a form that was not filled in.
         let is_own = self.kind.own_fields().any(|own| own == name);
         let is_blank = is_own && value.chars().all(|c| ".…".contains(c));
         if !value.is_empty() && !is_blank && self.fields.insert(name.to_owned(), value).is_some() {
-            return Err(format!("`{name}` is given twice; keep one"));
+            bail!("`{name}` is given twice; keep one");
         }
         Ok(())
     }
 
-    fn check(&self, field: &str) -> Result<(), DraftError> {
+    fn check(&self, field: &str) -> Result<()> {
         let text = self.text(field);
         let problem = match (field, self.kind) {
             ("scope", _) if self.scope().is_none() => "`scope` must be project, local or user",
@@ -127,7 +119,7 @@ impl Draft {
             }
             _ => return Ok(()),
         };
-        Err(DraftError(problem.to_owned()))
+        bail!(problem)
     }
 
     pub fn kind(&self) -> LessonKind {

@@ -1,6 +1,7 @@
 //! Refuses an empty sermon, such as "be more careful". In doubt a draft passes: the user sees it.
 
-use crate::{Draft, DraftError, LessonKind};
+use crate::{Draft, LessonKind};
+use anyhow::{Result, bail};
 use lessonbook_text::{has_any, prose};
 
 /// One word, such as "tests" in "be careful with tests", names a subject but no action.
@@ -37,20 +38,20 @@ const EMPTY_CJK: &[&str] = &[
     "ように", "します", "する", "確認", "作業",
 ];
 
-pub fn check(draft: &Draft) -> Result<(), DraftError> {
+pub fn check(draft: &Draft) -> Result<()> {
     let fields = match draft.kind() {
         LessonKind::Gotcha if draft.get("fix").is_none() => ["title", "prevention"],
         LessonKind::Gotcha => ["fix", "prevention"],
         LessonKind::RepeatedMistake => ["rule", "check"],
         _ => return Ok(()),
     };
-    match fields.iter().find(|name| is_a_sermon(draft.text(name))) {
-        Some(name) => Err(DraftError(format!(
+    if let Some(name) = fields.iter().find(|name| is_a_sermon(draft.text(name))) {
+        bail!(
             "`{name}` is not checkable; name an action that can be seen to be done or not, \
              such as a command to run"
-        ))),
-        None => Ok(()),
+        );
     }
+    Ok(())
 }
 
 fn is_a_sermon(text: &str) -> bool {

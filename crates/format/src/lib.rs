@@ -31,7 +31,7 @@ mod trigger_kind;
 
 pub use comments::{visible, without_comments};
 pub use compare::{Gist, Likeness};
-pub use draft::{ADDED_AFTER, Draft, DraftError, Scope};
+pub use draft::{ADDED_AFTER, Draft, Scope};
 pub use entry::{Entry, REVIEWED, Style};
 pub use error_text::{comparable, error_matches, error_pieces, tool_matches};
 pub use kind::{Field, KindSpec, LessonKind, Location};

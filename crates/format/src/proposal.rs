@@ -1,6 +1,7 @@
 //! What Claude proposes, in the `[lessonbook KIND ID]` form.
 
-use crate::{Draft, DraftError, LessonKind};
+use crate::{Draft, LessonKind};
+use anyhow::{Context, Result, bail};
 use lessonbook_core::names::TAG;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
@@ -41,7 +42,7 @@ pub enum Proposal {
 
 impl Proposal {
     /// `None` if `text` is not meant for us: no line of it starts with our tag.
-    pub fn parse(text: &str) -> Option<Result<Self, DraftError>> {
+    pub fn parse(text: &str) -> Option<Result<Self>> {
         let mut lines = text
             .lines()
             .map(bare)
@@ -52,7 +53,7 @@ impl Proposal {
     }
 
     /// The first sign in a longer message. It ends at a blank line or a fence.
-    pub fn find_sign(message: &str) -> Option<Result<Draft, DraftError>> {
+    pub fn find_sign(message: &str) -> Option<Result<Draft>> {
         let lines = message.lines().map(bare);
         let mut lines = lines.skip_while(|line| !line.starts_with("[lessonbook sign"));
         let mut own = vec![lines.next()?];
@@ -65,22 +66,21 @@ impl Proposal {
         }
     }
 
-    fn from_parts(head: &str, body: &[&str]) -> Result<Self, DraftError> {
-        let refuse = |problem: &str| DraftError(problem.to_owned());
+    fn from_parts(head: &str, body: &[&str]) -> Result<Self> {
         if body.iter().any(|line| line.starts_with(TAG)) {
-            return Err(refuse("it holds two proposals; give each its own question"));
+            bail!("it holds two proposals; give each its own question");
         }
         let mut words = head.split_whitespace();
         let (verb, id) = (words.next().unwrap_or_default(), words.next());
         if let Ok(kind) = verb.parse::<LessonKind>() {
             let names: Vec<&str> = kind.all_fields().collect();
-            let fields = fields_of(&names, body).ok_or_else(|| no_fields(kind))?;
+            let fields = fields_of(&names, body).with_context(|| no_fields(kind))?;
             let given = fields.iter().map(|(name, text)| (&**name, &**text));
             let finding = id.filter(|_| kind != LessonKind::Sign);
             return Draft::new(kind, given.chain(finding.map(|id| ("finding", id)))).map(Self::Add);
         }
-        let no_id = refuse("the lesson's id is missing; `lessonbook list` shows ids");
-        let id = id.map(str::to_owned).ok_or(no_id);
+        let no_id = "the lesson's id is missing; `lessonbook list` shows ids";
+        let id = id.map(str::to_owned).context(no_id);
         match verb {
             "retire" => Ok(Self::Retire { id: id? }),
             "restore" => Ok(Self::Restore { id: id? }),
@@ -90,23 +90,26 @@ impl Proposal {
                 let names: Vec<&str> = editable.map(|field| field.name).collect();
                 let fields = fields_of(&names, body).filter(|fields| !fields.is_empty());
                 let problem = "after the first line must come the fields to change, as `fix: …`";
-                let fields = fields.ok_or(refuse(problem))?;
+                let fields = fields.context(problem)?;
                 Ok(Self::Edit { id, fields })
             }
             "promote" => {
                 let id = id?;
                 let mut fields = body.iter().filter_map(|line| field_of(line));
                 let field = fields.find(|(name, _)| name == "to").map(|(_, to)| to);
-                let unknown = refuse("`to` must be skill, claude-md or guard");
+                let unknown = "`to` must be skill, claude-md or guard";
                 // A file's own name will do.
                 let to = field.or(words.next_back()).map(|it| it.replace('.', "-"));
-                let to = to.map(|name| name.parse().or(Err(unknown))).transpose()?;
-                Ok(Self::Promote { id, to })
+                let to = to.map(|name| name.parse().ok().context(unknown));
+                Ok(Self::Promote {
+                    id,
+                    to: to.transpose()?,
+                })
             }
-            _ => Err(refuse(
+            _ => bail!(
                 "the first line must name a kind: gotcha, knowledge, lesson, sign, memory, \
-                 edit, retire, restore or promote",
-            )),
+                 edit, retire, restore or promote"
+            ),
         }
     }
 }
@@ -139,10 +142,7 @@ fn fields_of(names: &[&str], body: &[&str]) -> Option<Vec<(String, String)>> {
     Some(fields)
 }
 
-fn no_fields(kind: LessonKind) -> DraftError {
-    let names: Vec<&str> = kind.required_fields().collect();
-    DraftError(format!(
-        "after the first line must come `{}: …`, one a line",
-        names.join(": …`, `")
-    ))
+fn no_fields(kind: LessonKind) -> String {
+    let names = Vec::from_iter(kind.required_fields()).join(": …`, `");
+    format!("after the first line must come `{names}: …`, one a line")
 }

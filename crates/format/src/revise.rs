@@ -5,8 +5,9 @@ use super::fields::{self, WrittenField};
 use super::inline::{bold_lead, escape, escape_title, marker_of, without_marker};
 use super::occurrences::COUNT_LABELS;
 use super::reader::vocabulary::without_prefix;
-use super::{Document, Draft, DraftError, Entry, Guard, LessonKind, Style};
+use super::{Document, Draft, Entry, Guard, LessonKind, Style};
 use super::{TriggerKind, Triggers, labels, promotion, source};
+use anyhow::{Error, Result, anyhow};
 use chrono::NaiveDate;
 use lessonbook_text::{code_span, span_in};
 use std::collections::BTreeMap;
@@ -19,7 +20,7 @@ pub struct Revised {
 }
 
 /// Gives `entry` the fields and triggers that the partial draft `changes` has.
-pub fn revise(text: &str, entry: &Entry, changes: &Draft) -> Result<Revised, DraftError> {
+pub fn revise(text: &str, entry: &Entry, changes: &Draft) -> Result<Revised> {
     let kind = changes.kind();
     let mut revised = Revised::of(text, entry);
     if let Some(title) = changes.get("title") {
@@ -48,7 +49,7 @@ pub fn with_triggers(
     entry: &Entry,
     kind: LessonKind,
     triggers: &Triggers,
-) -> Result<Revised, DraftError> {
+) -> Result<Revised> {
     let mut revised = Revised::of(text, entry);
     let labels = TriggerKind::ALL.iter().map(|trigger| trigger.spec().label);
     for label in labels.chain([Guard::LABEL]) {
@@ -63,10 +64,10 @@ pub fn with_triggers(
     Ok(revised)
 }
 
-fn cannot_hold(field: &str) -> DraftError {
-    DraftError(format!(
+fn cannot_hold(field: &str) -> Error {
+    anyhow!(
         "with that `{field}` the entry would not read back from its file; edit the file by hand"
-    ))
+    )
 }
 
 impl Revised {

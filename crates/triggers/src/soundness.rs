@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use lessonbook_book::Lesson;
 use lessonbook_decide::{TriggerFault, faults};
+use lessonbook_format::TriggerKind;
 use lessonbook_format::{Draft, Guard, Triggers, idle_lines, misspelt_labels};
 use lessonbook_text::code_span;
 
@@ -28,7 +29,8 @@ pub enum Severity {
     Remark,
 }
 
-/// Refuses a draft whose own triggers have a fault. What it inherits is the user's, and stays.
+/// Refuses a draft whose own triggers have a fault, or would not be written. What it inherits is
+/// the user's, and stays.
 pub fn require_sound(draft: &Draft, inherited: &Triggers) -> Result<()> {
     let triggers = draft.triggers(inherited);
     let old = faults(inherited);
@@ -41,6 +43,11 @@ pub fn require_sound(draft: &Draft, inherited: &Triggers) -> Result<()> {
     let asks_for_a_guard = draft.get(Guard::FIELD).and_then(Guard::parse).is_some();
     if asks_for_a_guard && triggers.guard.is_none() {
         bail!(NOTHING_TO_STOP);
+    }
+    for name in draft.asked_triggers() {
+        if TriggerKind::labelled(name).is_some_and(|kind| triggers.get(kind).is_empty()) {
+            bail!("`{name}` has no trigger to narrow; give one too, such as `on-command`");
+        }
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use crate::flags::Format;
 use crate::output::{self, count, say};
 use crate::past_sessions;
 use anyhow::{Context, Result, bail};
+use indexmap::IndexMap;
 use lessonbook_audit::{Audit, Stop, sessions_of};
 use lessonbook_book::{Book, Lesson, LessonSet};
 use lessonbook_core::names::TAG;
@@ -27,11 +28,8 @@ pub struct Options {
     format: Format,
 }
 
-/// A lesson or a draft that can stop something.
-struct Tried {
-    id: String,
-    title: String,
-}
+/// The title of each lesson or draft that can stop something, by its id.
+type Tried = IndexMap<String, String>;
 
 type Replayed<'a> = (&'a Path, Vec<Stop>);
 
@@ -61,22 +59,19 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn add_lessons(audit: &mut Audit, book: &Book) -> Vec<Tried> {
+fn add_lessons(audit: &mut Audit, book: &Book) -> Tried {
     let mut all = LessonSet::in_scope(&book.places);
     for problem in &all.problems {
         output::complain(&problem.text);
     }
     all.lessons.retain(|lesson| audit.add_lesson(lesson));
-    let tried = |lesson: Lesson| Tried {
-        title: lesson.title(),
-        id: lesson.id,
-    };
-    all.lessons.into_iter().map(tried).collect()
+    let with_title = |lesson: &Lesson| (lesson.id.clone(), lesson.title());
+    all.lessons.iter().map(with_title).collect()
 }
 
-fn add_drafts(audit: &mut Audit) -> Result<Vec<Tried>> {
+fn add_drafts(audit: &mut Audit) -> Result<Tried> {
     let text = std::io::read_to_string(std::io::stdin()).context("cannot read stdin")?;
-    let mut tried = Vec::new();
+    let mut tried = Tried::new();
     for (index, rest) in text.split(&format!("\n{TAG}")).enumerate() {
         let own = format!("{}{rest}", if index == 0 { "" } else { TAG });
         let id = format!("draft-{}", tried.len() + 1);
@@ -93,8 +88,7 @@ fn add_drafts(audit: &mut Audit) -> Result<Vec<Tried>> {
         if !audit.add_draft(&id, triggers) {
             bail!("{id} has no trigger that stops anything");
         }
-        let title = draft.title().to_owned();
-        tried.push(Tried { id, title });
+        tried.insert(id, draft.title().to_owned());
     }
     if tried.is_empty() {
         bail!("stdin holds no draft; start each with `[lessonbook gotcha]`");
@@ -102,13 +96,12 @@ fn add_drafts(audit: &mut Audit) -> Result<Vec<Tried>> {
     Ok(tried)
 }
 
-fn print_rows(tried: &[Tried], sessions: &[Replayed]) {
+fn print_rows(tried: &Tried, sessions: &[Replayed]) {
     for (file, stops) in sessions {
         for stop in stops {
-            let lesson = tried.iter().find(|lesson| lesson.id == stop.id);
             output::json(&json!({
                 "id": stop.id,
-                "title": lesson.map(|lesson| without_secrets(&lesson.title)),
+                "title": tried.get(&stop.id).map(|title| without_secrets(title)),
                 "file": file.to_string_lossy(),
                 "line": stop.line,
                 "fact": stop.fact,
@@ -118,13 +111,13 @@ fn print_rows(tried: &[Tried], sessions: &[Replayed]) {
     }
 }
 
-fn print_summary(book: &Book, tried: &[Tried], sessions: &[Replayed], options: &Options) {
+fn print_summary(book: &Book, tried: &Tried, sessions: &[Replayed], options: &Options) {
     let mut all = count(sessions.len(), "session");
     if options.paths.is_empty() {
         all = format!("your last {all}");
     }
     let mut quiet = 0;
-    for Tried { id, title } in tried {
+    for (id, title) in tried {
         let is_its = |stop: &&Stop| stop.id == *id;
         let firsts = sessions
             .iter()

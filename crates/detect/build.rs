@@ -1,6 +1,7 @@
 //! Compiles the two files of rules/ into static tables, so that a hook parses nothing. Each key
 //! becomes a field, so the compiler refuses an unknown key or value.
 
+use heck::AsPascalCase;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
@@ -36,7 +37,7 @@ fn fields_of(rule: &Table) -> Result<String> {
     for (key, value) in rule {
         let rust = match (key.as_str(), value) {
             ("name", Value::String(text)) => format!("{text:?}"),
-            (_, Value::String(word)) => format!("{}::{}", camel_case(key), camel_case(word)),
+            (_, Value::String(word)) => format!("{}::{}", AsPascalCase(key), AsPascalCase(word)),
             (_, Value::Integer(number)) => number.to_string(),
             (_, Value::Boolean(flag)) => flag.to_string(),
             _ => format!("&{:?}", value.clone().try_into::<Vec<String>>()?),
@@ -44,9 +45,4 @@ fn fields_of(rule: &Table) -> Result<String> {
         fields += &format!(" {key}: {rust},");
     }
     Ok(fields)
-}
-
-fn camel_case(name: &str) -> String {
-    let capitalised = |word: &str| word[..1].to_uppercase() + &word[1..];
-    name.split('-').map(capitalised).collect()
 }

@@ -43,8 +43,7 @@ const BUDGET: StateFile<Budget> = StateFile::named("budget.json");
 
 impl Budget {
     pub fn read(session: &Session) -> Self {
-        let read = || -> Result<Self> { Ok(session.state()?.read(BUDGET)?) };
-        or_logged(read())
+        or_logged(session.state().and_then(|state| Ok(state.read(BUDGET)?)))
     }
 
     pub fn update<R>(session: &Session, change: impl FnOnce(&mut Self) -> R) -> Result<R> {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use lessonbook_core::names::{CLI, PROGRAMS};
 use lessonbook_store::{EXECUTABLE_MARK, Places, StoreError, real_path};
 use lessonbook_text::shell_word;
+use lessonbook_text::with_slashes;
 use serde_json::{Value, json};
 use std::env;
 use std::path::{Path, PathBuf};
@@ -71,15 +72,6 @@ pub fn noted_folder(places: &Places) -> Option<PathBuf> {
 
 pub fn path_of(folder: &Path, program: &str) -> String {
     with_slashes(&file_in(folder, program))
-}
-
-/// Forward slashes need no escape in JSON or in a shell, and work on Windows too.
-fn with_slashes(path: &Path) -> String {
-    let path = path.to_string_lossy().into_owned();
-    if cfg!(windows) {
-        return path.replace('\\', "/");
-    }
-    path
 }
 
 pub fn quoted_path(folder: &Path, program: &str) -> String {

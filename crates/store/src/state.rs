@@ -117,19 +117,16 @@ impl StateFolder {
         if path.is_dir() {
             fs::remove_dir_all(&path)?;
         }
-        let lock = if file.is_hot {
-            disk::lock(&path)?
-        } else {
-            disk::lock(&path.with_extension("lock"))?
-        };
-        let saved = if file.is_hot {
+        let is_hot = file.is_hot;
+        let beside = path.with_extension("lock");
+        let lock = disk::lock(if is_hot { &path } else { &beside })?;
+        let saved = if is_hot {
             read_all(&lock)?
         } else if path.is_file() {
             read_all(&File::open(&path)?)?
         } else {
             Vec::new()
         };
-        let is_hot = file.is_hot;
         let value = decode(file, &saved, &path)?.unwrap_or_else(|| {
             let fault = "was damaged, and has been started afresh";
             log::record("state", &format!("{} {fault}", path.display()));

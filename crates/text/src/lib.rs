@@ -9,7 +9,7 @@ mod redact;
 mod terms;
 mod trigrams;
 
-pub use paths::replace_folder;
+pub use paths::{replace_folder, with_slashes};
 pub use phrases::{Hit, PhraseTable, has_any, has_phrase};
 pub use plain::{clip, code_span, count, ends, listed, nfc, one_line, printable, shell_word};
 pub use redact::{MASK, Redacted, without_secrets};

@@ -1,5 +1,12 @@
 //! Paths inside text.
 
+use std::path::{MAIN_SEPARATOR, Path};
+
+/// Forward slashes need no escape in JSON or in a shell, and work on Windows too.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
 /// `text` with `new` wherever a path starts with `folder`. An empty `new` makes those paths
 /// relative.
 pub fn replace_folder(text: &str, folder: &str, new: &str) -> String {

@@ -16,8 +16,7 @@ impl Plan<'_> {
         // In the same checkout, so that one commit holds both halves of the move.
         let folder = skill_path.parent().unwrap_or(&skill_path);
         let path = LessonFile::of_skill(self.places, LessonKind::Gotcha, skill, folder).path;
-        let link = path.strip_prefix(folder).unwrap_or(&path);
-        let link = link.to_string_lossy().replace('\\', "/");
+        let link = lessonbook_text::with_slashes(path.strip_prefix(folder).unwrap_or(&path));
         let mut text = self.text_of(&skill_path)?;
         let newline = edit::newline_of(&text);
         let header = LessonKind::Gotcha.spec().header.replace('\n', newline);

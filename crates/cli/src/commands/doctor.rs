@@ -51,11 +51,8 @@ fn check_detection(book: &Book, report: &mut Report) {
     book.host().read_bytes(sample, &mut |event| {
         detector.observe(&event, &UserPatterns::default())
     });
-    if let Some(found) = detector
-        .stop()
-        .iter()
-        .find(|found| found.worth == Worth::Ask)
-    {
+    let findings = detector.stop();
+    if let Some(found) = findings.iter().find(|found| found.worth == Worth::Ask) {
         let text = format!("found the built-in sample's trap: {}", found.rule);
         report.add(Status::Ok, "detection", &text);
     } else {

@@ -1,5 +1,6 @@
 //! What a command is for, so that `pnpm test` is known as another try at `npm test`.
 
+use heck::ToKebabCase;
 use lessonbook_shell::{Command, Invocation};
 use serde::{Deserialize, Serialize};
 
@@ -162,15 +163,12 @@ fn by_verb(core: Invocation) -> Option<Task> {
         .iter()
         .take(2)
         .filter(|name| name.len() <= LONGEST_NAME && !name.contains([' ', '\n']));
-    let is_gradle = program.starts_with("gradle");
-    let file_names = names.map(|name| {
-        let name = name.rsplit('/').next().unwrap_or(name);
-        // Gradle's tasks are in camel case, as in `assembleDebug`.
-        let starts_word = |c: char| (is_gradle && c.is_ascii_uppercase()).then_some('-');
-        name.chars()
-            .flat_map(|c| starts_word(c).into_iter().chain(c.to_lowercase()))
-            .collect()
-    });
+    // Gradle's tasks are in camel case, as in `assembleDebug`.
+    let in_words = match program.starts_with("gradle") {
+        true => str::to_kebab_case,
+        false => str::to_lowercase,
+    };
+    let file_names = names.map(|name| in_words(name.rsplit('/').next().unwrap_or(name)).into());
     std::iter::once(program).chain(file_names).find_map(|name| {
         let words: Vec<&str> = name.split([':', '-', '_', '.']).collect();
         let task = VERBS

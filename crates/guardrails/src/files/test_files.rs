@@ -1,9 +1,10 @@
 //! The files that hold tests, and what became of them.
 
 use super::Evidence;
-use super::tree::{Change, Difference, Record, Tree, file_name, shown};
+use super::tree::{Change, Difference, Record, Tree, file_name};
 use crate::regex;
 use lessonbook_detect::is_test_file;
+use lessonbook_text::with_slashes;
 use lessonbook_text::{count, stable_hash};
 use regex::Regex;
 use std::path::Path;
@@ -44,7 +45,7 @@ static TABLE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn record(tree: &Tree, path: &Path) -> Option<Record> {
     let name = file_name(path);
     let is_snapshot = SNAPSHOT_ENDINGS.iter().any(|end| name.ends_with(end));
-    let is_all_tests = is_snapshot || is_test_file(&shown(path));
+    let is_all_tests = is_snapshot || is_test_file(&with_slashes(path));
     if !is_all_tests && !name.ends_with(".rs") {
         return None;
     }

@@ -2,6 +2,7 @@
 
 use ignore::{DirEntry, WalkBuilder};
 use lessonbook_store::Places;
+use lessonbook_text::with_slashes;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -87,7 +88,7 @@ impl<'a> Tree<'a> {
             };
             if !is_same {
                 found.push(Difference {
-                    path: shown(path),
+                    path: with_slashes(path),
                     change: Change::between(old.is_some(), new.is_some()),
                     old: old.unwrap_or_default(),
                     new: new.unwrap_or_default(),
@@ -118,11 +119,6 @@ impl Change {
             (true, false) => Self::Deleted,
         }
     }
-}
-
-/// With `/` between its parts on every platform.
-pub fn shown(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
 }
 
 pub fn file_name(path: &Path) -> &str {

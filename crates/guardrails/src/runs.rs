@@ -125,7 +125,7 @@ fn could_have_changed_files(run: &ToolRun) -> bool {
     let never_ran = matches!(run.outcome, Outcome::Refused | Outcome::Protocol);
     let can_write = matches!(
         run.tool,
-        Tool::Shell { .. } | Tool::Edit { .. } | Tool::Agent | Tool::Mcp { .. }
+        Tool::Shell { .. } | Tool::Edit { .. } | Tool::Agent
     );
-    can_write && !never_ran
+    (can_write || run.tool.is_mcp()) && !never_ran
 }

@@ -62,12 +62,8 @@ pub fn named(name: &str, json: Lazy) -> Tool {
         question if question == FACTS.question_tool => Tool::Question {
             ours: json.get("questions").raw().contains(TAG),
         },
-        mcp if mcp.starts_with("mcp__") => Tool::Mcp {
-            name: mcp.to_owned(),
-            input: json.raw().to_owned(),
-        },
-        builtin if BUILTINS.contains(&builtin) => Tool::Builtin {
-            name: builtin.to_owned(),
+        name if name.starts_with("mcp__") || BUILTINS.contains(&name) => Tool::Foreign {
+            name: name.to_owned(),
             input: json.raw().to_owned(),
         },
         _ => Tool::Other,
@@ -125,8 +121,7 @@ pub fn answers(result: Lazy) -> Vec<(String, String)> {
 pub fn redact(tool: &mut Tool) {
     if let Tool::Shell { command: text, .. }
     | Tool::Edit { text, .. }
-    | Tool::Mcp { input: text, .. }
-    | Tool::Builtin { input: text, .. } = tool
+    | Tool::Foreign { input: text, .. } = tool
     {
         *text = Redacted::new(&ends(text, KEPT_BYTES)).to_string();
     }

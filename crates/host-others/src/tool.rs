@@ -72,8 +72,7 @@ pub fn run(call: &ToolCall, outcome: Outcome, output: String, cwd: String) -> To
             role: FileRole::Ordinary,
         },
         Act::UseSkill(name) => Tool::Skill { name: name.clone() },
-        Act::Foreign if name.starts_with("mcp__") => Tool::Mcp { name, input },
-        Act::Foreign => Tool::Builtin { name, input },
+        Act::Foreign => Tool::Foreign { name, input },
         _ => Tool::Other,
     };
     ToolRun::new(tool, outcome, output, cwd)

@@ -3,8 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use lessonbook_core::names::{CLI, PROGRAMS};
 use lessonbook_store::{EXECUTABLE_MARK, Places, StoreError, real_path};
-use lessonbook_text::shell_word;
-use lessonbook_text::with_slashes;
+use lessonbook_text::{shell_word, with_slashes};
 use serde_json::{Value, json};
 use std::env;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! The triggers that a tool's result meets.
 
-use lessonbook_core::event::{Outcome, Tool, ToolRun};
+use lessonbook_core::event::{Outcome, ToolRun};
 use lessonbook_decide::Rule;
 use lessonbook_detect::Failure;
 use lessonbook_format::{TriggerKind, comparable, error_matches};
@@ -58,7 +58,7 @@ fn is_the_shells(line: &str) -> bool {
 
 /// With the end of an output that the host moved to a file. Empty if the call surely succeeded.
 fn whole_output(run: &ToolRun) -> String {
-    let can_fail_unflagged = matches!(run.tool, Tool::Shell { .. } | Tool::Mcp { .. });
+    let can_fail_unflagged = run.tool.script().is_some() || run.tool.is_mcp();
     if !can_fail_unflagged && run.outcome != Outcome::Failed {
         return String::new();
     }

@@ -3,8 +3,7 @@
 use anyhow::{Result, bail};
 use lessonbook_book::Lesson;
 use lessonbook_decide::{TriggerFault, faults};
-use lessonbook_format::TriggerKind;
-use lessonbook_format::{Draft, Guard, Triggers, idle_lines, misspelt_labels};
+use lessonbook_format::{Draft, Guard, TriggerKind, Triggers, idle_lines, misspelt_labels};
 use lessonbook_text::code_span;
 
 const NOTHING_TO_STOP: &str =

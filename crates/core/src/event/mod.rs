@@ -25,7 +25,7 @@ impl Event {
                 tool:
                     Tool::Shell { command: text, .. }
                     | Tool::Edit { text, .. }
-                    | Tool::Mcp { input: text, .. },
+                    | Tool::Foreign { input: text, .. },
                 output,
                 ..
             }) => text.len() + output.len(),

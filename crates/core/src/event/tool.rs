@@ -24,14 +24,10 @@ pub enum Tool {
         name: String,
     },
     Agent,
-    Mcp {
-        /// `mcp__SERVER__TOOL`, as lessons name it too.
-        name: String,
-        /// JSON.
-        input: String,
-    },
-    /// One of the host's own that reaches beyond the project's files, such as to fetch a page.
-    Builtin {
+    /// An MCP server's, or one of the host's own that reaches beyond the project's files.
+    #[serde(alias = "Mcp", alias = "Builtin")]
+    Foreign {
+        /// For a server's it is `mcp__SERVER__TOOL`, as lessons name it too.
         name: String,
         /// JSON.
         input: String,
@@ -95,6 +91,10 @@ pub struct ToolRun {
 }
 
 impl Tool {
+    pub fn is_mcp(&self) -> bool {
+        matches!(self, Self::Foreign { name, .. } if name.starts_with("mcp__"))
+    }
+
     /// The script of a shell call, and its language.
     pub fn script(&self) -> Option<(&str, Dialect)> {
         match self {

@@ -121,8 +121,7 @@ impl Failure {
 pub fn script_of(tool: &Tool) -> Option<&str> {
     match tool {
         Tool::Shell { command: text, .. }
-        | Tool::Mcp { input: text, .. }
-        | Tool::Builtin { input: text, .. }
+        | Tool::Foreign { input: text, .. }
         | Tool::Skill { name: text } => Some(text),
         Tool::Agent => Some(""),
         _ => None,
@@ -132,7 +131,7 @@ pub fn script_of(tool: &Tool) -> Option<&str> {
 /// A shell call's simple commands. Any other call counts as one, with its input for an argument.
 pub fn commands_of(tool: &Tool) -> Vec<Command> {
     let words = match tool {
-        Tool::Mcp { name, input } | Tool::Builtin { name, input } => {
+        Tool::Foreign { name, input } => {
             vec![name.clone(), input.clone()]
         }
         Tool::Skill { name } => vec!["skill".to_owned(), name.clone()],

@@ -242,7 +242,7 @@ fn the_cause_tells_the_machine_from_the_repository_and_the_work() {
 fn an_mcp_tool_fails_too() {
     let query = |input: &str, outcome, output| {
         EventKind::Ran(run(
-            Tool::Mcp {
+            Tool::Foreign {
                 name: "mcp__db__query".to_owned(),
                 input: input.to_owned(),
             },

@@ -85,9 +85,9 @@ fn finished(tool: Tool, input: &Object) -> ToolRun {
     let shell = response.object();
     let streams = [shell.get("stdout"), shell.get("stderr")].into_iter();
     let streams = Vec::from_iter(streams.filter_map(Lazy::text));
-    let output = match tool {
-        Tool::Mcp { .. } if streams.is_empty() => text_of_mcp(response),
-        _ if streams.is_empty() => response.content_text(),
+    let output = match streams[..] {
+        [] if tool.is_mcp() => text_of_mcp(response),
+        [] => response.content_text(),
         _ => streams.join("\n"),
     };
     let mut run = tool::finished(tool, output, input.get("cwd").text_or_empty());

@@ -35,13 +35,10 @@ pub fn read_all<'a, T: Send>(
         .collect();
     progress.finish_and_clear();
 
-    let mut sessions = Vec::new();
-    for result in results {
-        match result {
-            Ok(session) => sessions.push(session),
-            Err(error) => output::complain(&format!("{error:#}")),
-        }
+    for error in results.iter().filter_map(|result| result.as_ref().err()) {
+        output::complain(&format!("{error:#}"));
     }
+    let sessions: Vec<T> = results.into_iter().flatten().collect();
     ensure!(
         !sessions.is_empty() || files.is_empty(),
         "no transcript could be read"

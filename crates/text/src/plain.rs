@@ -64,10 +64,7 @@ fn is_invisible(c: char) -> bool {
 
 /// Printable text on one line, with single spaces.
 pub fn one_line(text: &str) -> String {
-    printable(text)
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
+    Vec::from_iter(printable(text).split_whitespace()).join(" ")
 }
 
 /// At most `max` characters, the last of them `…` if any were cut.

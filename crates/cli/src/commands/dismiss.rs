@@ -5,6 +5,7 @@ use crate::findings::{self, Waiting};
 use crate::flags::Mode;
 use crate::output::{self, fit, say};
 use anyhow::{Result, ensure};
+use indexmap::IndexSet;
 use lessonbook_book::Book;
 use lessonbook_inbox::Declined;
 
@@ -46,10 +47,7 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
 fn find_all(book: &Book, ids: &[String]) -> Result<Vec<Waiting>> {
     let declined = Declined::read(&book.places)?;
     let mut all = Vec::new();
-    for (index, id) in ids.iter().enumerate() {
-        if ids[..index].contains(id) {
-            continue;
-        }
+    for id in IndexSet::<&String>::from_iter(ids) {
         ensure!(!declined.has_id(id), "{id} has been dismissed already");
         let found = findings::with_id(book, id)?;
         ensure!(

@@ -13,13 +13,14 @@ mod wording;
 use crate::budget::{Brief, Budget};
 use anyhow::Result;
 use compose::Composer;
+use indexmap::{IndexMap, map::serde_seq};
 use lessonbook_book::Session;
 use lessonbook_core::hook::{Dialog, Reply};
 use lessonbook_core::names::TAG;
 use lessonbook_core::text;
 use lessonbook_store::StateFile;
 use lessonbook_store::log::or_logged;
-use lessonbook_text::{Redacted, keep_last};
+use lessonbook_text::Redacted;
 use question::Question;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +31,7 @@ const LONGEST_REFUSAL: usize = 1500;
 
 /// The questions that we rewrote, by the id of their call.
 #[derive(Default, Serialize, Deserialize)]
-struct OpenDialogs(Vec<(String, Vec<Question>)>);
+struct OpenDialogs(#[serde(with = "serde_seq")] IndexMap<String, Vec<Question>>);
 
 const OPEN_DIALOGS: StateFile<OpenDialogs> = StateFile::named("dialogs.json");
 
@@ -68,9 +69,9 @@ pub fn before(session: &Session, dialog: &Dialog) -> Result<Reply> {
     }));
     session.state()?.update(OPEN_DIALOGS, |open| {
         let key = key_of(&dialog.call_id, questions.iter().map(|asked| &asked.text));
-        open.take(&key);
-        open.0.push((key, questions));
-        keep_last(&mut open.0, MOST_OPEN);
+        open.0.shift_remove(&key);
+        open.0.insert(key, questions);
+        open.0.drain(..open.0.len().saturating_sub(MOST_OPEN));
     })?;
     Ok(Reply::Rewrite(shown))
 }
@@ -81,7 +82,7 @@ pub fn after(session: &Session, call_id: &str, answers: &[(String, String)]) -> 
         return Ok(Reply::Silent);
     }
     let key = key_of(call_id, answers.iter().map(|(asked, _)| asked));
-    let Some(questions) = state.update(OPEN_DIALOGS, |open| open.take(&key))? else {
+    let Some(questions) = state.update(OPEN_DIALOGS, |open| open.0.shift_remove(&key))? else {
         return Ok(Reply::Silent);
     };
     let mut answered = Vec::new();
@@ -115,11 +116,12 @@ pub fn after(session: &Session, call_id: &str, answers: &[(String, String)]) -> 
 }
 
 pub fn after_choice(session: &Session, call_id: &str, option: usize) -> Result<Reply> {
-    let mut open = session.state()?.read(OPEN_DIALOGS)?;
-    if let Some(question) = open.take(call_id).and_then(|mut questions| questions.pop())
+    let OpenDialogs(open) = session.state()?.read(OPEN_DIALOGS)?;
+    if let Some(question) = open.get(call_id).and_then(|questions| questions.last())
         && let Some(offer) = question.offers.get(option)
     {
-        return after(session, call_id, &[(question.text, offer.label.clone())]);
+        let answer = (question.text.clone(), offer.label.clone());
+        return after(session, call_id, &[answer]);
     }
     Ok(Reply::Tell {
         agent: text!("answer/no-such-code.md"),
@@ -131,13 +133,6 @@ pub fn after_choice(session: &Session, call_id: &str, option: usize) -> Result<R
 fn key_of<'a>(call_id: &str, mut questions: impl Iterator<Item = &'a String>) -> String {
     let first = questions.find(|text| call_id.is_empty() && text.starts_with(TAG));
     first.map_or(call_id, String::as_str).to_owned()
-}
-
-impl OpenDialogs {
-    fn take(&mut self, call_id: &str) -> Option<Vec<Question>> {
-        let index = self.0.iter().position(|(id, _)| id == call_id)?;
-        Some(self.0.remove(index).1)
-    }
 }
 
 /// A file's name and its folder's, which is enough to tell lesson files apart.

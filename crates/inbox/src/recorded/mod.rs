@@ -143,11 +143,8 @@ pub(crate) struct Retired(Vec<(NaiveDate, String, Searchable)>);
 impl Retired {
     pub fn read(places: &Places) -> Self {
         let retired = lessons::retired(places).into_iter();
-        Self(
-            retired
-                .map(|(old, lesson)| (old.date, lesson.id.clone(), Searchable::of(&lesson.entry)))
-                .collect(),
-        )
+        let ready = retired.map(|(old, it)| (old.date, it.id, Searchable::of(&it.entry)));
+        Self(ready.collect())
     }
 
     /// Whether the user retired its lesson, and it has not struck since.

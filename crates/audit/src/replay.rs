@@ -48,7 +48,7 @@ struct Replay<'a> {
 
 /// The main transcripts of the project and its worktrees, the newest first.
 pub fn sessions_of(book: &Book) -> Vec<PathBuf> {
-    let host = book.host();
+    let host = book.host;
     let mut all = host.transcripts_in(&host.transcripts_folder(&book.places));
     all.sort();
     // The host keeps a project's sessions together, so one speaks for its neighbours.
@@ -91,7 +91,7 @@ impl Audit {
     /// `None` if the agent did nothing in that session.
     pub fn stops_in(&self, book: &Book, transcript: &Path) -> Result<Option<Vec<Stop>>> {
         let unreadable = |error| anyhow!("cannot read {}: {error}", transcript.display());
-        let steps = book.host().steps(transcript).map_err(unreadable)?;
+        let steps = book.host.steps(transcript).map_err(unreadable)?;
         let Some(start) = steps.iter().find(|step| !step.cwd.is_empty()) else {
             return Ok(None);
         };

@@ -38,7 +38,7 @@ pub fn of_finding(book: &Book, finding: &Finding) -> Destinations {
 pub fn of_skill(book: &Book, skill: &Skill) -> Option<SkillFolder> {
     let places = &book.places;
     let folder = skills::find(places, &skill.name);
-    folder.filter(|_| book.host().our_skill(places, &skill.name).is_none())
+    folder.filter(|_| book.host.our_skill(places, &skill.name).is_none())
 }
 
 /// The skill that a draft names, if it names one.

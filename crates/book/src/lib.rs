@@ -20,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct Book {
     pub places: Places,
-    host: &'static dyn Host,
+    pub host: &'static dyn Host,
     /// The session that is working on it, if one is.
     session_id: Option<String>,
     config: Arc<OnceLock<Config>>,
@@ -56,10 +56,6 @@ impl Book {
             session_id: host.current_session(),
             config: Arc::default(),
         }
-    }
-
-    pub fn host(&self) -> &'static dyn Host {
-        self.host
     }
 
     /// The agent knows a lesson that it has just written, and needs no introduction to it.

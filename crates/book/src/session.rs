@@ -38,7 +38,7 @@ impl Session<'_> {
 
     pub fn transcript(&self) -> Option<PathBuf> {
         let given = self.call.transcript_path.as_deref()?;
-        self.book.host().find_transcript(given)
+        self.book.host.find_transcript(given)
     }
 
     /// Removes the state of the sessions that have long been idle. It looks once a day.

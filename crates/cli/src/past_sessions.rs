@@ -12,7 +12,7 @@ pub fn named(book: &Book, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         ensure!(path.exists(), "{} does not exist", path.display());
-        files.extend(book.host().transcripts_in(path));
+        files.extend(book.host.transcripts_in(path));
     }
     files.sort();
     files.dedup();

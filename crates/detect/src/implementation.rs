@@ -16,7 +16,7 @@ pub struct Implementation {
     /// For each of the latest edits of source, a hash of its path.
     files: Vec<u32>,
     /// The skill under which source was last edited.
-    skill: Option<Skill>,
+    pub skill: Option<Skill>,
 }
 
 impl Implementation {
@@ -42,9 +42,5 @@ impl Implementation {
 
     fn has_reached(&self, files: usize, edits: usize) -> bool {
         BTreeSet::from_iter(&self.files).len() >= files || self.files.len() >= edits
-    }
-
-    pub fn skill(&self) -> Option<&Skill> {
-        self.skill.as_ref()
     }
 }

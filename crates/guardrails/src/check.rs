@@ -58,7 +58,7 @@ impl Conditions {
             }
         };
         if let Some(path) = session.transcript() {
-            let host = session.book.host();
+            let host = session.book.host;
             host.read(&path, &mut Cursor::default(), &mut visit).ok();
         }
         typed

@@ -124,7 +124,7 @@ fn start(session: &Session, args: &str) -> Result<String> {
     state.update(BASELINE, |kept| *kept = baseline)?;
     // What ran before the loop does not count. A new session has no transcript yet.
     if let Some(path) = session.transcript() {
-        let host = session.book.host();
+        let host = session.book.host;
         host.read(&path, &mut the_loop.cursor, &mut |_| {}).ok();
     }
     let briefing = the_loop.briefing(check, &session.book);

@@ -126,12 +126,12 @@ impl Loop {
 
     /// The loop's own project, wherever the shell has gone since.
     pub fn book(&self, session: &Session) -> Result<Book, StoreError> {
-        Book::open(session.book.host(), Some(Path::new(&self.conditions.dir)))
+        Book::open(session.book.host, Some(Path::new(&self.conditions.dir)))
     }
 
     /// Returns the agent's last words.
     pub fn read_transcript(&mut self, session: &Session) -> Result<String> {
-        let host = session.book.host();
+        let host = session.book.host;
         let path = session.transcript().ok_or(cannot_judge("there is none"))?;
         if !host.continues(&path, &self.cursor).map_err(cannot_judge)? {
             return Err(cannot_judge("it was rewritten"));

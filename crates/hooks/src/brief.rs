@@ -22,7 +22,7 @@ pub fn at_start(session: &Session, source: StartSource) -> Result<String> {
         }
         return Ok(String::new());
     }
-    let lacks_dialogs = !session.book.host().can_show_dialogs(session.places());
+    let lacks_dialogs = !session.book.host.can_show_dialogs(session.places());
     Budget::update(session, |budget| {
         budget.lacks_dialogs = lacks_dialogs;
         match budget.brief {
@@ -75,7 +75,7 @@ fn worded(session: &Session, budget: &Budget, cli: &str) -> String {
     if budget.lacks_dialogs {
         return text!("brief-no-dialog.md", cli = cli);
     }
-    let facts = session.book.host().facts();
+    let facts = session.book.host.facts();
     let (way, otherwise) = match facts.question_tool {
         "" => (text!("brief-by-reply.md"), "It asks the user itself."),
         tool => (

@@ -70,7 +70,7 @@ fn session_start(session: &Session, source: StartSource) -> Reply {
         or_logged(recall::before_turn(session));
     }
     let brief = or_logged(brief::at_start(session, source));
-    let facts = session.book.host().facts();
+    let facts = session.book.host.facts();
     let lessons = recall::at_start(session, facts.length(&loop_rules) + facts.length(&brief));
     if source == StartSource::Fork {
         or_logged(recall::note_fork(session));
@@ -107,7 +107,7 @@ fn note_skill_call(session: &Session, name: &str) {
 }
 
 fn our_skill(session: &Session, name: &str) -> Option<OurSkill> {
-    session.book.host().our_skill(session.places(), name)
+    session.book.host.our_skill(session.places(), name)
 }
 
 fn before_tool(session: &Session, tool: &ToolCall) -> Result<Reply> {

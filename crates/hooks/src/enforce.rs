@@ -62,7 +62,7 @@ fn briefing(book: &Book) -> Result<String> {
 
 fn files(book: &Book) -> Vec<String> {
     let places = &book.places;
-    let files = book.host().instruction_files(places);
+    let files = book.host.instruction_files(places);
     let mut rows = Vec::from_iter(files.iter().map(|path| quote(&places.show(path))));
     // The memory folder's path spells out the user's home, and the agent knows where it is.
     let index = LessonKind::Memory.file_name();

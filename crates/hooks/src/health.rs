@@ -33,7 +33,7 @@ pub fn once_a_session(session: &Session) -> Result<Reply> {
         lines.push(text!(
             "health-offer.md",
             offers = offers.join(" | "),
-            question_tool = session.book.host().facts().question_tool
+            question_tool = session.book.host.facts().question_tool
         ));
     }
     let lines = lines.join("\n[HEALTH] ");

@@ -92,7 +92,7 @@ fn after_writing_a_rule(session: &Session, run: &ToolRun) -> Result<Option<Strin
     }
     // The memory folder's path spells out the user's home, and `from` takes a note's name alone.
     let (places, path) = (session.places(), Path::new(path));
-    let memory = session.book.host().memory_folder(places);
+    let memory = session.book.host.memory_folder(places);
     let file = places.show(path.strip_prefix(memory).unwrap_or(path));
     let file = Redacted::line(&file, LONGEST_PATH);
     Ok(Some(text!("hint/wrote-a-rule.md", file = file)))

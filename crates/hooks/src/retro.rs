@@ -83,7 +83,7 @@ pub(crate) fn daily_notice(session: &Session) -> Result<String> {
     if !*session.call.can_be_answered || !notices::is_due(places, &subject, notices::DAILY) {
         return Ok(String::new());
     }
-    let retro = session.book.host().command_of(places, OurSkill::Retro);
+    let retro = session.book.host.command_of(places, OurSkill::Retro);
     if retro.is_empty() {
         return Ok(String::new());
     }

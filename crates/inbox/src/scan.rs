@@ -71,7 +71,7 @@ impl Scan {
         path: &Path,
         at_stop: &mut dyn FnMut(&mut Self),
     ) -> Result<()> {
-        let host = book.host();
+        let host = book.host;
         let continues = host.continues(path, &self.cursor);
         if !continues.map_err(unreadable(path))? {
             *self = Self::default();
@@ -133,7 +133,7 @@ impl Scan {
     /// Fails for a file with text in it but no record, which is some other kind of file.
     pub fn require_records(&self, book: &Book, path: &Path) -> Result<()> {
         let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
-        if is_empty || book.host().has_records(&self.cursor) {
+        if is_empty || book.host.has_records(&self.cursor) {
             return Ok(());
         }
         let cause = io::Error::other("no line of it is a JSON record in UTF-8");

@@ -18,7 +18,7 @@ pub struct Passage {
 }
 
 pub fn read(book: &Book) -> Vec<Passage> {
-    let (places, host) = (&book.places, book.host());
+    let (places, host) = (&book.places, book.host);
     let mut found = Vec::new();
     for path in host.instruction_files(places) {
         let text = export::blanked(&places.read_or_empty(&path));
@@ -34,7 +34,7 @@ pub fn read(book: &Book) -> Vec<Passage> {
 
 /// `None` if the host loads none.
 pub fn memory_index(book: &Book) -> Option<PathBuf> {
-    let (places, host) = (&book.places, book.host());
+    let (places, host) = (&book.places, book.host);
     let name = LessonKind::Memory.file_name();
     host.loads_memory(places)
         .then(|| host.memory_folder(places).join(name))

@@ -19,7 +19,7 @@ pub fn find(places: &Places, name: &str) -> Option<PathBuf> {
 
 /// As `find`, for a draft, which may name a memory file by its name alone.
 pub fn named_in_a_draft(book: &Book, name: &str) -> Result<PathBuf> {
-    let in_memory = || book.host().memory_folder(&book.places).join(name);
+    let in_memory = || book.host.memory_folder(&book.places).join(name);
     let path = find(&book.places, name).unwrap_or_else(in_memory);
     if !path.is_file() || !can_hold_instructions(&path) {
         bail!(
@@ -50,7 +50,7 @@ pub fn reach(book: &Book, path: &Path) -> Scope {
 }
 
 fn is_memory(book: &Book, path: &Path) -> bool {
-    let folder = book.host().memory_folder(&book.places);
+    let folder = book.host.memory_folder(&book.places);
     // It is empty for a host with no memory.
     folder.is_absolute() && path.starts_with(folder)
 }
@@ -68,7 +68,7 @@ pub fn missing_for(places: &Places, lesson: &Lesson) -> Option<String> {
 
 /// Leaves out the lessons whose rule stands in a file that the agent loads by itself.
 pub fn drop_those_loaded(book: &Book, lessons: &mut Vec<Lesson>) {
-    let (places, host) = (&book.places, book.host());
+    let (places, host) = (&book.places, book.host);
     if lessons.iter().all(|lesson| lesson.entry.source().is_none()) {
         return;
     }

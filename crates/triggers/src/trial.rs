@@ -218,7 +218,7 @@ fn calls_of(session: &Session, finding: Option<&Finding>, facts: &Live) -> Vec<T
             }
         }
     };
-    let host = session.book.host();
+    let host = session.book.host;
     // With no calls to go by, nothing is refused.
     host.read(&path, &mut Cursor::default(), &mut visit).ok();
     host.read_subagents(&path, &mut SubagentCursors::new(), &mut visit);

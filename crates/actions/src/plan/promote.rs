@@ -66,7 +66,7 @@ impl Plan<'_> {
     }
 
     fn add_to_instructions(&mut self, lesson: &Lesson, rule: &str) -> Result<PathBuf> {
-        let host = self.book.host();
+        let host = self.book.host;
         let (target, opening) = host.instructions_to_add_to(self.places, lesson.file.scope());
         for path in in_both_checkouts(self.places, lesson, &target) {
             let text = self.changes.read(&path)?.unwrap_or(opening.to_owned());

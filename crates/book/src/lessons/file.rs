@@ -35,7 +35,7 @@ impl LessonFile {
                 return Ok(Self::of_skill(places, kind, skill, &folder));
             }
             Location::Project(folder) => places.project.main.join(folder),
-            Location::Memory => book.host().writable_memory_folder(places)?,
+            Location::Memory => book.host.writable_memory_folder(places)?,
         };
         Ok(Self::of_the_project(kind, &folder))
     }

@@ -47,8 +47,8 @@ pub fn run(book: &Book, adapters: Adapters, format: Format) -> Result<()> {
 
 fn check_detection(book: &Book, report: &mut Report) {
     let mut detector = Detector::default();
-    let sample = book.host().facts().sample_transcript;
-    book.host().read_bytes(sample, &mut |event| {
+    let sample = book.host.facts().sample_transcript;
+    book.host.read_bytes(sample, &mut |event| {
         detector.observe(&event, &UserPatterns::default())
     });
     let findings = detector.stop();
@@ -83,7 +83,7 @@ fn check_state(book: &Book, report: &mut Report) {
     }
     match Inbox::read(places).and_then(|inbox| inbox.waiting(book)) {
         Ok(items) => {
-            let retro = book.host().command_of(places, OurSkill::Retro);
+            let retro = book.host.command_of(places, OurSkill::Retro);
             let text = format!("{} for /{retro}", count(items.len(), "finding"));
             report.add(Status::Ok, "inbox", &text);
         }

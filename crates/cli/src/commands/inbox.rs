@@ -32,7 +32,7 @@ pub struct Options {
 
 pub fn run(book: &Book, options: &Options) -> Result<()> {
     if options.retro {
-        let session = book.host().current_session();
+        let session = book.host.current_session();
         say(&briefing(book, session.as_deref())?);
         return Ok(());
     }
@@ -72,7 +72,7 @@ pub fn run(book: &Book, options: &Options) -> Result<()> {
     } else {
         say(&format!(
             "`lessonbook show ID` tells more, `dismiss ID` drops one, and /{} saves them.",
-            book.host().command_of(here, OurSkill::Retro)
+            book.host.command_of(here, OurSkill::Retro)
         ));
     }
     Ok(())

@@ -26,7 +26,7 @@ pub fn run(book: &Book, format: Format) -> Result<()> {
         None if format.json => {}
         None => say(&format!(
             "No loop has run in this worktree. Start one in {} with /guardrails-loop CHECK.",
-            book.host().facts().product
+            book.host.facts().product
         )),
     }
     Ok(())

@@ -35,7 +35,7 @@ struct PastSession {
 }
 
 pub fn run(book: &Book, options: &Options) -> Result<()> {
-    let (host, mode) = (book.host(), options.mode);
+    let (host, mode) = (book.host, options.mode);
     let mut files = match &options.paths[..] {
         [] => host.transcripts_in(&host.transcripts_folder(&book.places)),
         paths => past_sessions::named(book, paths)?,
@@ -102,7 +102,7 @@ fn print_summary(read: &str, all: &[Waiting]) {
 }
 
 fn read(here: &Book, path: &Path) -> Result<PastSession> {
-    let book = here.of_project(match here.host().folder_of_session(path) {
+    let book = here.of_project(match here.host.folder_of_session(path) {
         Some(folder) => Project::of_past_session(&folder),
         None => here.places.project.clone(),
     });

@@ -49,7 +49,7 @@ impl Composer<'_> {
         self.finish(&mut question);
         // The others show the whole entry, whose length is not up to the agent.
         if is_in_place {
-            question.require_to_fit(self.book.host(), &Triggers::default())?;
+            question.require_to_fit(self.book.host, &Triggers::default())?;
         }
         Ok(question)
     }

@@ -66,7 +66,7 @@ impl Composer<'_> {
         self.offer_another_skill(&mut question, &review);
         self.finish(&mut question);
         let inherited = review.replaces.map(|old| old.entry.triggers());
-        question.require_to_fit(self.book.host(), &inherited.unwrap_or_default())?;
+        question.require_to_fit(self.book.host, &inherited.unwrap_or_default())?;
         // What an old entry brings along is not the agent's to shorten, so it need not fit.
         if let Some(new) = replacement.filter(|new| new.triggers != review.triggers) {
             let lines = new.triggers.lines().into_iter();

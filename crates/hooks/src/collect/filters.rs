@@ -91,7 +91,7 @@ pub fn knowledge(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict> {
     }
     match occasion.reason_to_wait(&mut asks.knowledge_waits) {
         Some(reason) => stopped(TIMING, reason),
-        None => Ok(Verdict::Ask(prompts::knowledge(book, work.skill()))),
+        None => Ok(Verdict::Ask(prompts::knowledge(book, work.skill.as_ref()))),
     }
 }
 

@@ -29,7 +29,7 @@ impl Occasion<'_> {
         }
         let mut budget = Budget::read(session);
         // With only the three hooks registered, no start of the session has looked.
-        budget.lacks_dialogs = !session.book.host().can_show_dialogs(session.places());
+        budget.lacks_dialogs = !session.book.host.can_show_dialogs(session.places());
         budget.reason_to_stop(session)
     }
 

@@ -180,7 +180,7 @@ fn instructions(book: &Book, kind: LessonKind, form: &str, flags: &str) -> Strin
     }
     text!(
         "how-to-propose.md",
-        question_tool = book.host().facts().question_tool,
+        question_tool = book.host.facts().question_tool,
         form = form,
         command = command,
     )

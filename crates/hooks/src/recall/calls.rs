@@ -63,6 +63,6 @@ fn sift(session: &Session, call: &ToolCall, rulings: &[Ruling]) -> Option<Sifted
 fn has_read_its_stops(session: &Session) -> bool {
     let mut recalled = Recalled::read(session);
     let told = recalled.told(session);
-    let host = session.book.host();
+    let host = session.book.host;
     told.has_unread_stops() && !host.is_in_one_message_with(session.call, &told.last_stopped_call)
 }

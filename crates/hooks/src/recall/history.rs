@@ -43,7 +43,7 @@ pub fn catch_up(session: &Session) {
 }
 
 fn read(session: &Session, transcript: &Path) -> Result<()> {
-    let host = session.book.host();
+    let host = session.book.host;
     // Held to the end, so that no parallel call records a stop which this one then forgets.
     let mut history = session.state()?.lock(HISTORY)?;
     let was_rewound = host.was_rewound(transcript, &mut history.rewinds);
@@ -68,7 +68,7 @@ fn skills_used_in(session: &Session, transcript: &Path) -> BTreeSet<String> {
             names.insert(name);
         }
     };
-    let host = session.book.host();
+    let host = session.book.host;
     host.read(transcript, &mut Cursor::default(), &mut visit)
         .ok();
     names

@@ -87,7 +87,7 @@ fn preloaded(session: &Session) -> Vec<SkillFolder> {
     let (Hook::SubagentStart, Some(kind)) = (&session.call.hook, &session.call.agent_kind) else {
         return Vec::new();
     };
-    let names = session.book.host().skills_of_subagent(places, kind);
+    let names = session.book.host.skills_of_subagent(places, kind);
     let folders = names.iter().flat_map(|name| folders_of(places, name));
     folders.collect()
 }
@@ -126,7 +126,7 @@ fn load(session: &Session, is_wanted: impl Fn(&LessonFile) -> bool, taken: usize
     if pieces.is_empty() && held.is_empty() {
         return Given::default();
     }
-    let facts = session.book.host().facts();
+    let facts = session.book.host.facts();
     let room = facts.context_limit.saturating_sub(taken);
     let budget = session.book.config().recall_budget.min(room);
     let given = pieces::within_budget(&pieces, budget, facts);

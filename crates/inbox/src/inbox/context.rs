@@ -46,7 +46,7 @@ impl Context {
             _ => {}
         };
         let read = book
-            .host()
+            .host
             .read(&transcript, &mut Cursor::default(), &mut visit);
         read.ok()?;
         let quote = |text: Option<String>| line.and(Some(Redacted::line(&text?, LONGEST_QUOTE)));

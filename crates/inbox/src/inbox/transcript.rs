@@ -20,7 +20,7 @@ impl TranscriptPlace {
         let places = &book.places;
         let path = std::path::absolute(path).ok()?;
         let name = path.file_name()?.to_str()?.to_owned();
-        if path.starts_with(book.host().transcripts_folder(places)) {
+        if path.starts_with(book.host.transcripts_folder(places)) {
             return Some(Self { name, under: None });
         }
         let home = places.home.as_deref();
@@ -43,13 +43,13 @@ impl TranscriptPlace {
     pub fn find(&self, book: &Book) -> Option<PathBuf> {
         let folder = match &self.under {
             Some(folder) => expand_tilde(folder.as_str().into()),
-            None => book.host().transcripts_folder(&book.places),
+            None => book.host.transcripts_folder(&book.places),
         };
         let beside = folder.join(&self.name);
         if beside.is_file() {
             return Some(beside);
         }
-        let mut all = book.host().transcripts_in(&folder).into_iter();
+        let mut all = book.host.transcripts_in(&folder).into_iter();
         all.find(|path| path.ends_with(&self.name))
     }
 }

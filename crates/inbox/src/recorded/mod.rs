@@ -90,7 +90,7 @@ impl Records {
         let entries = all.lessons.iter().map(|lesson| &lesson.entry);
         let searchable: Vec<Searchable> = entries.map(Searchable::of).collect();
         let passages = lessonbook_instructions::read(book).into_iter();
-        let memory = book.host().memory_folder(places);
+        let memory = book.host.memory_folder(places);
         // That folder's path spells out the user's home.
         let in_memory = places.show(&memory) + "/";
         let place_of = |passage: &Passage| passage.place.replace(&in_memory, "");

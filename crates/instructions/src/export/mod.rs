@@ -78,7 +78,7 @@ impl Loaded {
     pub fn read(book: &Book) -> Self {
         let places = &book.places;
         let mut blocks = String::new();
-        for path in book.host().instruction_files(places) {
+        for path in book.host.instruction_files(places) {
             let text = places.read_or_empty(&path);
             if let Ok(Some(block)) = BLOCK.find(&text) {
                 blocks += &text[block].replace('\r', "");
@@ -106,7 +106,7 @@ pub(crate) fn blanked(text: &str) -> String {
 /// A new instruction file must not take the place of one that the agent loads today.
 fn start_of(book: &Book, new_file: &Path) -> String {
     let places = &book.places;
-    let (path, start) = book.host().instructions_to_add_to(places, Scope::Project);
+    let (path, start) = book.host.instructions_to_add_to(places, Scope::Project);
     match new_file.extension() {
         _ if path == new_file => start.to_owned(),
         Some(extension) if extension.eq_ignore_ascii_case("mdc") => MDC_FRONT_MATTER.to_owned(),

@@ -28,7 +28,7 @@ impl Health {
         }
         let index = read.ok().flatten().unwrap_or_default();
 
-        let facts = book.host().facts();
+        let facts = book.host.facts();
         let (lines, characters) = (index.lines().count(), index.encode_utf16().count());
         let limit = book.config().max_memory_lines;
         let nears = |size: usize, limit: usize| 100 * size >= NEAR_THE_LIMIT_PERCENT * limit;
@@ -46,7 +46,7 @@ impl Health {
     }
 
     fn advise_to_shorten(&mut self, book: &Book, path: &Path, index: &str) {
-        let (place, facts) = (book.places.show(path), book.host().facts());
+        let (place, facts) = (book.places.show(path), book.host.facts());
         let (lines, characters) = (index.lines().count(), index.encode_utf16().count());
         let mut text = format!(
             "{place} has {lines} lines and {characters} characters, and {} loads only {} or {}",

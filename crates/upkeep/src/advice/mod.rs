@@ -89,8 +89,8 @@ impl Health {
     fn check_instructions(&mut self, book: &Book) {
         let places = &book.places;
         let limit = book.config().max_instruction_lines;
-        let (path, lines) = book.host().longest_instructions(places);
-        let name = book.host().facts().instructions_file;
+        let (path, lines) = book.host.longest_instructions(places);
+        let name = book.host.facts().instructions_file;
         self.add_line(&format!("{name}: {lines}/{limit} lines"), lines > limit, "");
         if lines > limit {
             let mut text = format!("{} has {lines} lines", places.show(&path));

@@ -44,8 +44,10 @@ fn a_name_matches_in_either_normal_form() {
 #[test]
 fn a_link_does_not_lead_round_it() {
     let world = World::with_lesson(&["On file: `gen/**`", DENY]);
-    world.sh("mkdir gen; ln -s gen out");
-    world.session("s").before_write("out/new.rs", "x").denial();
+    world.sh("mkdir gen; ln -s gen out; ln -s gen/not-yet.rs dangling.rs");
+    for path in ["out/new.rs", "dangling.rs"] {
+        world.session("s").before_write(path, "x").denial();
+    }
 }
 
 #[test]

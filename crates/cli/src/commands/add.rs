@@ -75,7 +75,7 @@ fn given_draft(matches: &ArgMatches) -> Result<Draft> {
     {
         let fields = field_flags::given(flags);
         let fields = fields.iter().map(|(name, text)| (&**name, &**text));
-        return Ok(Draft::new(kind, fields)?);
+        return Draft::new(kind, fields);
     }
     if io::stdin().is_terminal() {
         let kinds = Vec::from_iter(LessonKind::all().map(LessonKind::name)).join(", ");

@@ -34,7 +34,7 @@ pub fn run(book: &Book, Options { id, format }: &Options) -> Result<()> {
     }
     let found = findings::with_id(book, id)?;
     if found.is_empty() {
-        return Err(not_found.into());
+        return Err(not_found);
     }
     for waiting in found {
         let context = Inbox::read(&waiting.book.places)?.context_of(&waiting.book, &waiting.item);

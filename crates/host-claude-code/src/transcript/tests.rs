@@ -449,3 +449,13 @@ fn only_the_hosts_own_field_makes_an_exit_status_an_answer() {
         assert_eq!(run.answered_no, expected);
     }
 }
+
+#[test]
+fn a_call_that_an_earlier_release_was_waiting_on_still_loads() {
+    for (variant, name, is_mcp) in [("Mcp", "mcp__db__query", true), ("Builtin", "LSP", false)] {
+        let stored = json!({variant: {"name": name, "input": "{}"}});
+        let tool: Tool = serde_json::from_value(stored).unwrap();
+        assert!(matches!(tool, Tool::Foreign { .. }));
+        assert_eq!(tool.is_mcp(), is_mcp);
+    }
+}

@@ -5,6 +5,7 @@
 
 use crate::literals::{self, Haystack};
 use crate::{awaited_skill, rule_of, stamps, watched};
+use bstr::io::BufReadExt;
 use lessonbook_book::{LessonFile, LessonSet};
 use lessonbook_core::call::{Act, ToolCall};
 use lessonbook_decide::Rule;
@@ -146,15 +147,11 @@ fn search(mut index: impl BufRead, haystack: &Haystack) -> Option<Candidates> {
         key: next_part(&mut index)?.parse().ok()?,
         ..Candidates::default()
     };
-    let literals = next_part(&mut index)?;
-    let mut lessons = index.lines();
-    let mut passed = 0;
-    for (number, line) in literals.lines().enumerate() {
-        if !haystack.satisfies(line.as_bytes()) {
-            continue;
-        }
-        let lesson: Indexed = serde_json::from_str(&lessons.nth(number - passed)?.ok()?).ok()?;
-        passed = number + 1;
+    let wanted = satisfied_lines(&mut index, haystack)?;
+    let mut lessons = index.lines().enumerate();
+    for number in wanted {
+        let (_, json) = lessons.find(|(its, _)| *its == number)?;
+        let lesson: Indexed = serde_json::from_str(&json.ok()?).ok()?;
         if found.rules.last().is_none_or(|last| last.id != lesson.id) {
             if let Some(skill) = lesson.awaited_skill {
                 found.awaited_skills.insert(lesson.id.clone(), skill);
@@ -164,6 +161,19 @@ fn search(mut index: impl BufRead, haystack: &Haystack) -> Option<Candidates> {
         }
     }
     Some(found)
+}
+
+/// There can be thousands of lines of literals, so they are tested where they lie in the buffer.
+fn satisfied_lines(index: &mut impl BufRead, haystack: &Haystack) -> Option<Vec<usize>> {
+    let (mut satisfied, mut number, mut has_ended) = (Vec::new(), 0, false);
+    let test = |line: &[u8]| {
+        has_ended = line == [END as u8];
+        satisfied.extend((!has_ended && haystack.satisfies(line)).then_some(number));
+        number += 1;
+        Ok(!has_ended)
+    };
+    index.for_byte_line(test).ok()?;
+    has_ended.then_some(satisfied)
 }
 
 fn next_part(index: &mut impl BufRead) -> Option<String> {
@@ -196,7 +206,7 @@ fn index_of(all: &LessonSet, moment: Moment) -> String {
         }
     }
     let key = stable_hash(Vec::from_iter(watched).join("\n"));
-    format!("{key}{END}{literal_lines}{END}{lesson_lines}")
+    format!("{key}{END}{literal_lines}{END}\n{lesson_lines}")
 }
 
 impl Moment {

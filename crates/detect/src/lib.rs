@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 pub struct Detector {
     mistakes: Mistakes,
     corrections: Corrections,
-    implementation: Implementation,
+    pub implementation: Implementation,
     /// A retrospective talks about old findings, which must not be found again in its words.
     #[serde(default)]
     in_retrospective: bool,
@@ -66,10 +66,6 @@ impl Detector {
     /// Whether this failure came in a batch of calls of which we had stopped one.
     pub fn is_our_doing(&self, id: &str) -> bool {
         self.mistakes.caused_by_us.iter().any(|known| known == id)
-    }
-
-    pub fn implementation(&self) -> &Implementation {
-        &self.implementation
     }
 }
 

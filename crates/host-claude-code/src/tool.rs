@@ -110,11 +110,8 @@ pub fn is_our_stop(output: &str) -> bool {
 /// Each question of a dialog's result with its answer, in order.
 pub fn answers(result: Lazy) -> Vec<(String, String)> {
     let Object(answers) = result.get("answers").object();
-    Vec::from_iter(
-        answers
-            .iter()
-            .map(|(asked, it)| (asked.to_string(), it.text_or_empty())),
-    )
+    let answers = answers.iter();
+    Vec::from_iter(answers.map(|(asked, it)| (asked.to_string(), it.text_or_empty())))
 }
 
 /// Makes it short and free of secrets, fit to be saved while its result is awaited.

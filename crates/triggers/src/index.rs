@@ -246,3 +246,35 @@ impl Moment {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_index_that_is_cut_short_never_hides_a_lesson() {
+        let file = LessonFile {
+            path: "gotchas.md".into(),
+            kind: LessonKind::Gotcha,
+            skill: None,
+        };
+        let lesson = |name| format!("- **No {name}**\n  - On command: `make {name}`\n");
+        let text = ["clean", "deploy", "docs", "release"].map(lesson).concat();
+        let all = LessonSet::parse(file, &text);
+        let index = index_of(&all, Moment::BeforeACall);
+        let haystack = Haystack::new("make deploy && make release");
+        let expected = vec![all.lessons[1].id.clone(), all.lessons[3].id.clone()];
+        // The smaller buffers end inside lines.
+        for buffer in [1, 7, 64, 8192] {
+            let ids_within = |length| {
+                let start = BufReader::with_capacity(buffer, &index.as_bytes()[..length]);
+                let rules = search(start, &haystack)?.rules;
+                Some(Vec::from_iter(rules.into_iter().map(|rule| rule.id)))
+            };
+            assert_eq!(ids_within(index.len()).as_ref(), Some(&expected));
+            for length in 0..index.len() {
+                assert!(ids_within(length).is_none_or(|ids| ids == expected));
+            }
+        }
+    }
+}

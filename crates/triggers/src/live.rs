@@ -219,10 +219,8 @@ impl Facts for Live<'_> {
         if changes.is_empty() {
             return Ok(Vec::new());
         }
-        let mut known = journal
-            .state
-            .read(KNOWN_LINES)
-            .map_err(|it| it.to_string())?;
+        let known = journal.state.read(KNOWN_LINES);
+        let mut known = known.map_err(|error| error.to_string())?;
         let has_moved = |call: &PastCall| call.brings_in && call.to > known.noted_at;
         if self.past()?.calls.iter().any(has_moved) {
             known.commit = checkout::head(self.root());

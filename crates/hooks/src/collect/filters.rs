@@ -72,7 +72,7 @@ pub fn gotchas(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict> {
 /// Only the agent can tell whether a design was chosen, so it is asked to look back over its work.
 pub fn knowledge(asks: &mut Asks, occasion: &Occasion) -> Result<Verdict> {
     let book = occasion.book;
-    let work = occasion.scan.detector.implementation();
+    let work = &occasion.scan.detector.implementation;
     if !work.is_enough() {
         return stopped(IMPLEMENTATION, "fewer than two source files or three edits");
     }

@@ -139,7 +139,7 @@ fn retired(places: &Places, id: &str) -> Result<Lesson> {
     ensure!(
         retired.lessons.iter().any(|old| old.id.starts_with(id)),
         "no retired lesson or dismissed finding has the id {id}; \
-             `lessonbook list --retired` and `lessonbook inbox --dismissed` show them"
+         `lessonbook list --retired` and `lessonbook inbox --dismissed` show them"
     );
     retired.find(id).cloned()
 }

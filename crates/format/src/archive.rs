@@ -33,14 +33,12 @@ pub struct Archived {
 impl Reason {
     /// People write reasons of their own, which count as retiring.
     fn parse(wording: &str) -> Self {
-        match wording {
-            "replaced" => Self::Replaced,
-            "edited" => Self::Edited,
-            _ if let Some(file) = wording.strip_prefix("promoted to ") => {
-                Self::PromotedTo(file.into())
-            }
-            _ => Self::Retired,
+        if let Some(file) = wording.strip_prefix("promoted to ") {
+            return Self::PromotedTo(file.to_owned());
         }
+        let mut known = [Self::Replaced, Self::Edited].into_iter();
+        let reason = known.find(|reason| reason.to_string() == wording);
+        reason.unwrap_or(Self::Retired)
     }
 }
 
@@ -118,4 +116,22 @@ fn record(text: &str) -> Option<(NaiveDate, Reason, &str)> {
     let (date, reason) = lines.next()?.strip_prefix('*')?.split_once(": ")?;
     let reason = Reason::parse(reason.trim_end().trim_end_matches('*'));
     Some((date.parse().ok()?, reason, lines.next().unwrap_or_default()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Reason::{self, *};
+
+    #[test]
+    fn a_reason_is_written_in_its_stored_words_and_read_back() {
+        for (reason, words) in [
+            (Retired, "retired"),
+            (Replaced, "replaced"),
+            (Edited, "edited"),
+            (PromotedTo("CLAUDE.md".to_owned()), "promoted to CLAUDE.md"),
+        ] {
+            assert_eq!(reason.to_string(), words);
+            assert_eq!(Reason::parse(words), reason);
+        }
+    }
 }

@@ -7,7 +7,7 @@ use super::occurrences::COUNT_LABELS;
 use super::reader::vocabulary::without_prefix;
 use super::{Document, Draft, Entry, Guard, LessonKind, Style};
 use super::{TriggerKind, Triggers, labels, promotion, source};
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Context, Result};
 use chrono::NaiveDate;
 use lessonbook_text::{code_span, span_in};
 use std::collections::BTreeMap;
@@ -24,7 +24,9 @@ pub fn revise(text: &str, entry: &Entry, changes: &Draft) -> Result<Revised> {
     let kind = changes.kind();
     let mut revised = Revised::of(text, entry);
     if let Some(title) = changes.get("title") {
-        revised = revised.with_title(title).ok_or(cannot_hold("title"))?;
+        revised = revised
+            .with_title(title)
+            .with_context(|| cannot_hold("title"))?;
     }
     let format = edit::format_for(text, kind, NaiveDate::default());
     for (name, label, value) in changes.labelled_fields(&format, "") {
@@ -32,12 +34,12 @@ pub fn revise(text: &str, entry: &Entry, changes: &Draft) -> Result<Revised> {
             Some(field) => revised.with_value(field, &value),
             None => revised.with_line(kind, &format!("{label}{value}")),
         };
-        revised = changed.ok_or(cannot_hold(name))?;
+        revised = changed.with_context(|| cannot_hold(name))?;
     }
     if changes.get(source::FIELD).is_some() {
         let file = changes.source().map(|file| code_span(&file));
         let changed = revised.with_trigger(kind, source::LABEL, file.as_deref());
-        revised = changed.ok_or(cannot_hold(source::FIELD))?;
+        revised = changed.with_context(|| cannot_hold(source::FIELD))?;
     }
     let triggers = changes.triggers(&entry.written_triggers());
     with_triggers(&revised.text, &revised.entry, kind, &triggers)
@@ -58,14 +60,14 @@ pub fn with_triggers(
         let has_it = |revised: &Revised| value_in(&revised.entry.written_triggers()) == value;
         if !has_it(&revised) {
             let changed = revised.with_trigger(kind, label, value.as_deref());
-            revised = changed.filter(has_it).ok_or(cannot_hold(label))?;
+            revised = changed.filter(has_it).with_context(|| cannot_hold(label))?;
         }
     }
     Ok(revised)
 }
 
-fn cannot_hold(field: &str) -> Error {
-    anyhow!(
+fn cannot_hold(field: &str) -> String {
+    format!(
         "with that `{field}` the entry would not read back from its file; edit the file by hand"
     )
 }

@@ -132,7 +132,8 @@ impl Loop {
     /// Returns the agent's last words.
     pub fn read_transcript(&mut self, session: &Session) -> Result<String> {
         let host = session.book.host;
-        let path = session.transcript().ok_or(cannot_judge("there is none"))?;
+        let path = session.transcript().ok_or("there is none");
+        let path = path.map_err(cannot_judge)?;
         if !host.continues(&path, &self.cursor).map_err(cannot_judge)? {
             return Err(cannot_judge("it was rewritten"));
         }

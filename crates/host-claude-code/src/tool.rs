@@ -2,7 +2,7 @@
 
 use crate::json::{Lazy, Object};
 use crate::{FACTS, layout};
-use lessonbook_core::event::{Outcome, Tool, ToolRun};
+use lessonbook_core::event::{Outcome, Tool, ToolRun, mcp_server};
 use lessonbook_core::names::TAG;
 use lessonbook_host::tool::plain_name;
 use lessonbook_text::{Redacted, ends};
@@ -62,7 +62,7 @@ pub fn named(name: &str, json: Lazy) -> Tool {
         question if question == FACTS.question_tool => Tool::Question {
             ours: json.get("questions").raw().contains(TAG),
         },
-        name if name.starts_with("mcp__") || BUILTINS.contains(&name) => Tool::Foreign {
+        name if mcp_server(name).is_some() || BUILTINS.contains(&name) => Tool::Foreign {
             name: name.to_owned(),
             input: json.raw().to_owned(),
         },

@@ -92,7 +92,7 @@ pub struct ToolRun {
 
 impl Tool {
     pub fn is_mcp(&self) -> bool {
-        matches!(self, Self::Foreign { name, .. } if name.starts_with("mcp__"))
+        matches!(self, Self::Foreign { name, .. } if mcp_server(name).is_some())
     }
 
     /// The script of a shell call, and its language.

@@ -131,9 +131,7 @@ pub fn script_of(tool: &Tool) -> Option<&str> {
 /// A shell call's simple commands. Any other call counts as one, with its input for an argument.
 pub fn commands_of(tool: &Tool) -> Vec<Command> {
     let words = match tool {
-        Tool::Foreign { name, input } => {
-            vec![name.clone(), input.clone()]
-        }
+        Tool::Foreign { name, input } => vec![name.clone(), input.clone()],
         Tool::Skill { name } => vec!["skill".to_owned(), name.clone()],
         Tool::Agent => vec!["subagent".to_owned()],
         _ => {

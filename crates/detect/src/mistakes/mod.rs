@@ -50,7 +50,6 @@ impl Mistakes {
     pub fn observe(&mut self, event: &Event, failure: Option<&Failure>) {
         match &event.kind {
             EventKind::Turn => self.turn = Turn::default(),
-
             EventKind::Said(text) => self.hear(text, event),
             EventKind::Ran(run) => self.follow(run, failure, event),
             _ => {}

@@ -2,7 +2,6 @@
 
 use crate::files::{is_source_file, is_test_file};
 use lessonbook_core::event::FileRole;
-
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use super::wire::{Block, Record};
 use crate::tool;
 use bstr::ByteSlice;
 use lessonbook_core::call::{Act, Happening, Step, ToolCall};
-use lessonbook_core::event::{Outcome, Tool};
+use lessonbook_core::event::{Outcome, Tool, mcp_server};
 use std::io;
 use std::path::Path;
 
@@ -135,7 +135,7 @@ impl Steps {
             if let Happening::Call { call, has_run } = &mut step.what
                 && call.id.as_bytes() == id
             {
-                let can_fail = call.script().is_some() || call.name.starts_with("mcp__");
+                let can_fail = call.script().is_some() || mcp_server(&call.name).is_some();
                 *has_run = error.is_none_or(|error| can_fail && has_started(error));
                 return Some(call);
             }

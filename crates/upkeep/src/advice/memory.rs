@@ -29,7 +29,7 @@ impl Health {
         let index = read.ok().flatten().unwrap_or_default();
 
         let facts = book.host.facts();
-        let (lines, characters) = (index.lines().count(), index.encode_utf16().count());
+        let (lines, characters) = (index.lines().count(), facts.length(&index));
         let limit = book.config().max_memory_lines;
         let nears = |size: usize, limit: usize| 100 * size >= NEAR_THE_LIMIT_PERCENT * limit;
         let mut size = format!("{name}: {lines}/{limit} lines");
@@ -47,7 +47,7 @@ impl Health {
 
     fn advise_to_shorten(&mut self, book: &Book, path: &Path, index: &str) {
         let (place, facts) = (book.places.show(path), book.host.facts());
-        let (lines, characters) = (index.lines().count(), index.encode_utf16().count());
+        let (lines, characters) = (index.lines().count(), facts.length(index));
         let mut text = format!(
             "{place} has {lines} lines and {characters} characters, and {} loads only {} or {}",
             facts.product, facts.memory_lines, facts.memory_characters
